@@ -1,0 +1,32 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+SYSTEM_PACKAGES := build-essential python3-dev python3-venv espeak-ng libegl1 libegl-mesa0 \
+	libgl1 libgl1-mesa-dri
+BUILD_INPUTS := setup.py pyproject.toml requirements.txt constraints.txt \
+	$(wildcard eddie_msgs/*.* eddie_msgs/*/*.* cmake/*.cmake cmake/*/*.* cmake/*/*/*.*)
+
+export ROS_AUTOMATIC_DISCOVERY_RANGE := LOCALHOST
+
+.PHONY: setup system demo test lint
+
+setup: $(VENV)/.installed
+
+system:
+	@scripts/install-system-packages $(SYSTEM_PACKAGES)
+
+$(VENV)/.installed: $(BUILD_INPUTS) | system
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[sim,viewer,test]'
+	touch $@
+
+demo: setup
+	$(BIN)/eddie demo
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+test: lint
+	$(BIN)/pytest

@@ -1,0 +1,3 @@
+# The room that one frame shows. The header is that frame's.
+std_msgs/Header header
+Answer answer

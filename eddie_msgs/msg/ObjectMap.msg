@@ -1,0 +1,3 @@
+# Every object that Eddie has seen, in the header's frame.
+std_msgs/Header header
+MapObject[] objects

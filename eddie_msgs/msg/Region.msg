@@ -1,0 +1,7 @@
+# Something worth a look, in the head's base frame.
+geometry_msgs/Point position  # at a nominal range when `ranged` is false
+bool ranged
+float64 width                 # rad
+float64 height                # rad
+float64 saliency              # 0 to 1
+uint8[3] colour               # mean blue, green and red

@@ -1,0 +1,1 @@
+"""The attend-look-decide cycle, commands and replies."""

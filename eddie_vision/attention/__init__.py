@@ -1,0 +1,1 @@
+"""Saliency, inhibition and candidate regions."""

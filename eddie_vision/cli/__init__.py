@@ -1,0 +1,1 @@
+"""The eddie command. A module here that defines `register` adds a subcommand."""

@@ -1,0 +1,1 @@
+"""Image folders, sequences and bags."""

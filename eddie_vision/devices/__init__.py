@@ -1,0 +1,1 @@
+"""The pan-tilt unit, cameras and speech."""

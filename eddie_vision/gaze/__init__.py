@@ -1,0 +1,1 @@
+"""Stereo matching, head geometry, the saccade model and foveal capture."""

@@ -1,0 +1,1 @@
+"""Detectors, fusion, calibration and the known / unknown / uncertain decision."""

@@ -1,0 +1,1 @@
+"""What Eddie was taught, and the object map."""

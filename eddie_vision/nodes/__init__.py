@@ -1,0 +1,1 @@
+"""Thin rclpy nodes, and the table of which nodes make each graph."""

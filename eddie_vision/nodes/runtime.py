@@ -1,0 +1,117 @@
+"""How a node spins: one executor thread for messages, and worker threads for what waits."""
+
+import threading
+import traceback
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import rclpy
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile
+from rclpy.signals import SignalHandlerOptions
+from rclpy.task import Future
+
+from eddie_vision.errors import EddieError
+from eddie_vision.nodes.environment import applied
+
+T = TypeVar("T")
+
+LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+_WORKER = "eddie worker"
+
+
+def spin(create: Callable[[], Node], running: Callable[[], bool]) -> None:
+    """Spins a new node while `running()`. A node cleans up in `destroy_node`."""
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        node = create()
+        executor = SingleThreadedExecutor()
+        executor.add_node(node)
+        try:
+            while running():
+                executor.spin_once(timeout_sec=0.25)
+        finally:
+            node.destroy_node()
+            for thread in threading.enumerate():
+                if thread.name == _WORKER:  # one that is killed inside OpenCV aborts the process
+                    thread.join(timeout=2)
+    finally:
+        rclpy.try_shutdown()
+
+
+@contextmanager
+def client_node(
+    name: str, namespace: str = "", environment: Mapping[str, str] | None = None
+) -> Iterator[Node]:
+    """A node for a command or a test, which spins in the background in a context of its own."""
+    context = rclpy.Context()
+    with applied(environment or {}):
+        rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)
+        node = Node(name, namespace=namespace or None, context=context)
+    executor = SingleThreadedExecutor(context=context)
+    executor.add_node(node)
+    done = threading.Event()
+
+    def spin_until_done() -> None:
+        while not done.is_set():
+            executor.spin_once(timeout_sec=1.0)
+
+    thread = threading.Thread(target=spin_until_done, daemon=True)
+    thread.start()
+    try:
+        yield node
+    finally:
+        done.set()
+        executor.wake()
+        thread.join()
+        node.destroy_node()
+        context.try_shutdown()
+
+
+async def in_thread(node: Node, work: Callable[[], T]) -> T:
+    """Awaits blocking work from a callback, while the node goes on receiving messages."""
+    future, executor, context = Future(), node.executor, node.context
+    outcome: list[Any] = []
+
+    def run() -> None:
+        try:
+            outcome.extend([work(), None])
+        except Exception as error:
+            outcome.extend([None, error])
+        future.set_result(True)
+        if context.ok():
+            executor.wake()
+
+    threading.Thread(target=run, name=_WORKER, daemon=True).start()
+    await future
+    result, error = outcome
+    if error is not None:
+        raise error
+    return result
+
+
+async def respond(node: Node, response: Any, fill: Callable[[], None]) -> Any:
+    """Runs `fill` in a thread. Its failure goes into `response.error`, and the node lives on."""
+    try:
+        await in_thread(node, fill)
+    except EddieError as error:
+        response.error = str(error)
+    except Exception as error:
+        node.get_logger().error(traceback.format_exc())
+        response.error = f"{node.get_name()} failed: {error!r}"
+    return response
+
+
+def serve(node: Node, service: Any, name: str, fill: Callable[[Any, Any], None]) -> None:
+    """Offers a service with an `error` field. `fill(request, response)` may block.
+
+    Each call has its own thread, so `fill` locks what it shares.
+    """
+
+    async def callback(request: Any, response: Any) -> Any:
+        return await respond(node, response, lambda: fill(request, response))
+
+    node.create_service(service, name, callback, callback_group=ReentrantCallbackGroup())

@@ -1,0 +1,1 @@
+"""The bag-of-features classifier and the object recognizer."""

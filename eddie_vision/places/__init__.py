@@ -1,0 +1,1 @@
+"""The location recognizer and the RobotVision score."""

@@ -1,0 +1,1 @@
+"""Stand-ins for the hardware: a scene renderer and a PTU emulator."""
