@@ -1,1 +1,5 @@
 """Measurements. Run one with `python -m benchmarks.NAME`."""
+
+from pathlib import Path
+
+DATA = Path(__file__).resolve().parents[2] / "shared/data"

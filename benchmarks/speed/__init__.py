@@ -1,0 +1,1 @@
+"""Each feature timed beside its peer. `python -m benchmarks.speed` runs them all."""
