@@ -5,6 +5,8 @@ from typing import Protocol
 
 from eddie_vision.arrays import Image
 
+SIDES = ("left", "right")
+
 
 @dataclass(frozen=True, eq=False)
 class Exposure:
@@ -14,6 +16,10 @@ class Exposure:
     left: Image
     right: Image | None = None
     encoding: str = "bgr8"  # a ROS image encoding
+
+    @property
+    def images(self) -> list[Image]:
+        return [self.left] if self.right is None else [self.left, self.right]
 
 
 class CameraSource(Protocol):

@@ -1,0 +1,145 @@
+"""The `stereo/` topics and the `stereo/capture` service, whatever the camera."""
+
+import threading
+import time
+from collections import deque
+from typing import Any, NamedTuple
+
+from eddie_msgs.srv import Capture
+from rclpy.node import Node
+from rclpy.time import Time
+from sensor_msgs.msg import CameraInfo, CompressedImage, RegionOfInterest
+from sensor_msgs.msg import Image as ImageMsg
+from std_msgs.msg import Header
+
+from eddie_vision.devices.calibration import Calibration, CameraCalibration
+from eddie_vision.devices.camera import SIDES, Exposure
+from eddie_vision.devices.encodings import image_size
+from eddie_vision.devices.views import Frame
+from eddie_vision.errors import EddieError
+from eddie_vision.nodes.image_messages import to_compressed_msg, to_image_msg
+from eddie_vision.nodes.runtime import serve
+from eddie_vision.nodes.stereo_messages import to_camera_info
+
+CAPTURE_PATIENCE = 5.0  # seconds that `stereo/capture` waits for an exposure
+_FRESH = 2.0  # seconds for which the last exposure counts as the present view
+_KEPT = 6  # exposures
+
+
+class _Kept(NamedTuple):
+    stamp: int
+    frames: list[Frame]
+    arrival: float  # by the monotonic clock
+
+
+class StereoPublisher:
+    """Does the work for a topic only while someone subscribes to it."""
+
+    def __init__(self, node: Node, calibration: Calibration | None = None) -> None:
+        self.calibration = calibration or Calibration()  # may be replaced at any time
+        self.trouble = ""  # why no exposures come, if the owner knows
+        self._topics = [_Topics(node, side) for side in SIDES]
+        self._recent: deque[_Kept] = deque(maxlen=_KEPT)
+        self._jumps = 0  # of the stamps, backwards
+        self._arrived = threading.Condition()
+        serve(node, Capture, "stereo/capture", self._capture)
+
+    def publish(self, exposure: Exposure) -> None:
+        """For any one thread. The exposure's arrays are kept, and must not change afterwards."""
+        calibrations = [
+            c if c and (c.width, c.height) == image_size(pixels, exposure.encoding) else None
+            for pixels, c in zip(exposure.images, self.calibration, strict=False)
+        ]
+        frames = [
+            Frame(pixels, exposure.encoding, calibration if all(calibrations) else None)
+            for pixels, calibration in zip(exposure.images, calibrations, strict=True)
+        ]
+        with self._arrived:
+            if self._recent and exposure.stamp < self._recent[-1].stamp:
+                self._recent.clear()
+                self._jumps += 1
+            self._recent.append(_Kept(exposure.stamp, frames, time.monotonic()))
+            self._arrived.notify_all()
+        for topics, frame, calibration in zip(self._topics, frames, calibrations, strict=False):
+            topics.publish(frame, calibration, exposure.stamp)
+
+    def _capture(self, request: Any, response: Any) -> None:
+        stamp, frames, _ = self._wait_for(Time.from_msg(request.after).nanoseconds)
+        left = request.left_roi
+        right = request.right_roi if left.width and request.right_roi.width else left
+        view = response.view
+        view.header = _header(SIDES[0], stamp)
+        view.left, view.left_info = _view(frames[0], left, view.header)
+        if len(frames) > 1:
+            view.right, view.right_info = _view(frames[1], right, _header(SIDES[1], stamp))
+
+    def _wait_for(self, after: int) -> _Kept:
+        oldest, jumps = time.monotonic() - _FRESH, self._jumps
+
+        def found() -> _Kept | None:
+            fresh = [kept for kept in self._recent if kept.arrival >= oldest]
+            if not after or jumps != self._jumps:  # `after` was read before the clock jumped
+                return fresh[-1] if fresh else None
+            return next((kept for kept in fresh if kept.stamp >= after), None)
+
+        with self._arrived:
+            if kept := self._arrived.wait_for(found, CAPTURE_PATIENCE):
+                return kept
+            raise EddieError(f"no picture from the camera: {self.trouble or self._cause(after)}")
+
+    def _cause(self, after: int) -> str:
+        if not self._recent:
+            return "it has delivered none since it started"
+        last = self._recent[-1]
+        silence = time.monotonic() - last.arrival
+        if silence > _FRESH:
+            return f"it stopped {silence:.0f} s ago"
+        return f"its stamps are {(after - last.stamp) / 1e9:.1f} s behind the time asked for"
+
+
+class _Topics:
+    """Of one camera. They are reliable, which suits subscribers of either kind."""
+
+    def __init__(self, node: Node, side: str) -> None:
+        def topic(kind: Any, name: str) -> Any:
+            return node.create_publisher(kind, f"stereo/{side}/{name}", 5)
+
+        self._side = side
+        self._raw = topic(ImageMsg, "image_raw")
+        self._compressed = topic(CompressedImage, "image_raw/compressed")
+        self._info = topic(CameraInfo, "camera_info")
+        self._peripheral = topic(ImageMsg, "peripheral/image_raw")
+        self._peripheral_info = topic(CameraInfo, "peripheral/camera_info")
+
+    def publish(self, frame: Frame, calibration: CameraCalibration | None, stamp: int) -> None:
+        header = _header(self._side, stamp)
+        if self._info.get_subscription_count():
+            self._info.publish(to_camera_info(calibration, frame.size, header))
+        if self._raw.get_subscription_count():
+            self._raw.publish(to_image_msg(frame.pixels, header, frame.encoding))
+        if self._peripheral_info.get_subscription_count():
+            self._peripheral_info.publish(_rectified_info(frame, header, frame.binning))
+        if self._peripheral.get_subscription_count():
+            self._peripheral.publish(to_image_msg(frame.peripheral, header))
+        if self._compressed.get_subscription_count():
+            image = frame.pixels if frame.encoding == "mono8" else frame.colour
+            self._compressed.publish(to_compressed_msg(image, header))
+
+
+def _header(side: str, stamp: int) -> Header:
+    return Header(stamp=Time(nanoseconds=stamp).to_msg(), frame_id=f"stereo_{side}_optical_frame")
+
+
+def _rectified_info(frame: Frame, header: Header, binning: int) -> CameraInfo:
+    info = to_camera_info(frame.calibration and frame.calibration.rectified, frame.size, header)
+    info.binning_x = info.binning_y = binning
+    return info
+
+
+def _view(frame: Frame, roi: RegionOfInterest, header: Header) -> tuple[ImageMsg, CameraInfo]:
+    if not roi.width:
+        return to_image_msg(frame.peripheral, header), _rectified_info(frame, header, frame.binning)
+    image, (x, y, width, height) = frame.foveal((roi.x_offset, roi.y_offset, roi.width, roi.height))
+    info = _rectified_info(frame, header, 1)
+    info.roi = RegionOfInterest(x_offset=x, y_offset=y, width=width, height=height)
+    return to_image_msg(image, header), info
