@@ -48,7 +48,7 @@ def match_region(
         return None
     place = np.array([column, row], float)
     for _ in range(10):
-        seen = cv2.getRectSubPix(band, (w, h), (*place, (w - 1) / 2, (h - 1) / 2))
+        seen = cv2.getRectSubPix(band, (w, h), tuple(place + np.array([w - 1, h - 1]) / 2))
         slopes = np.stack(np.gradient(seen)[::-1][: 2 if rows else 1], -1) * weights[..., None]
         step = np.linalg.lstsq(slopes.reshape(w * h, -1), (template - seen).ravel(), rcond=None)[0]
         place[: len(step)] += 0.7 * step
