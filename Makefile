@@ -11,6 +11,7 @@ export ROS_AUTOMATIC_DISCOVERY_RANGE := LOCALHOST
 .PHONY: setup system demo test lint
 
 setup: $(VENV)/.installed
+	@$(BIN)/eddie fetch
 
 system:
 	@scripts/install-system-packages $(SYSTEM_PACKAGES)

@@ -1,8 +1,9 @@
 """Head geometry: between pixels and the head's base frame (x forward, y left, z up; metres)."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import cv2
 import numpy as np
 
 from eddie_vision.arrays import Array, Image
@@ -13,6 +14,10 @@ ASSUMED_FIELD_OF_VIEW = float(np.radians(60))  # across the width of an uncalibr
 ASSUMED_BASELINE = 0.12  # of an uncalibrated pair
 
 BODY_FROM_OPTICAL = np.array([[0.0, 0.0, 1.0], [-1.0, 0.0, 0.0], [0.0, -1.0, 0.0]])
+
+Skew = tuple[float, float, float]
+"""How the cameras sit askew on the head: a rotation vector about x, y and z, in radians."""
+NO_SKEW: Skew = (0.0, 0.0, 0.0)
 
 
 class Gaze(NamedTuple):
@@ -78,14 +83,19 @@ class Eye:
     lens: Lens
     gaze: Gaze
     offset: float = 0.0  # metres to the left of the pan axis
+    skew: Skew = NO_SKEW
+
+    @property
+    def head_from_cameras(self) -> Array:
+        return cv2.Rodrigues(np.array(self.skew, float))[0]
 
     @property
     def base_from_optical(self) -> Array:
-        return self.gaze.base_from_head() @ BODY_FROM_OPTICAL
+        return self.gaze.base_from_head() @ self.head_from_cameras @ BODY_FROM_OPTICAL
 
     @property
     def centre(self) -> Array:
-        in_head = np.array([0.0, self.offset, EYE_HEIGHT])
+        in_head = self.head_from_cameras[:, 1] * self.offset + (0.0, 0.0, EYE_HEIGHT)
         return self.gaze.base_from_head() @ in_head + (0.0, 0.0, TILT_AXIS_HEIGHT)
 
     def to_optical(self, points: Array) -> Array:
@@ -111,6 +121,11 @@ class StereoView:
     right_eye: Eye | None = None
     metric: bool = True  # false when the lens and the baseline are assumed
     stamp: int = 0  # ns
+
+    def with_eyes(self, **changes: Any) -> "StereoView":
+        """The same images, with those fields of both eyes replaced."""
+        right_eye = self.right_eye and replace(self.right_eye, **changes)
+        return replace(self, left_eye=replace(self.left_eye, **changes), right_eye=right_eye)
 
     def depth(self, disparity: Array | float) -> Array:
         """Depth from left x minus right x, each in its own image; infinite if too small."""

@@ -21,6 +21,7 @@ T = TypeVar("T")
 
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 _WORKER = "eddie worker"
+_ending = threading.Event()
 
 
 def spin(create: Callable[[], Node], running: Callable[[], bool]) -> None:
@@ -34,6 +35,7 @@ def spin(create: Callable[[], Node], running: Callable[[], bool]) -> None:
             while running():
                 executor.spin_once(timeout_sec=0.25)
         finally:
+            _ending.set()
             node.destroy_node()
             for thread in threading.enumerate():
                 if thread.name == _WORKER:  # one that is killed inside OpenCV aborts the process
@@ -71,21 +73,27 @@ def client_node(
         context.try_shutdown()
 
 
+def start_worker(work: Callable[[Callable[[], bool]], None]) -> None:
+    """Runs `work(running)` in a thread, which the process waits for briefly as it ends."""
+    arguments = (lambda: not _ending.is_set(),)
+    threading.Thread(target=work, args=arguments, name=_WORKER, daemon=True).start()
+
+
 async def in_thread(node: Node, work: Callable[[], T]) -> T:
     """Awaits blocking work from a callback, while the node goes on receiving messages."""
-    future, executor, context = Future(), node.executor, node.context
+    future, executor = Future(), node.executor
     outcome: list[Any] = []
 
-    def run() -> None:
+    def run(running: Callable[[], bool]) -> None:
         try:
             outcome.extend([work(), None])
         except Exception as error:
             outcome.extend([None, error])
-        future.set_result(True)
-        if context.ok():
+        if running():
+            future.set_result(True)
             executor.wake()
 
-    threading.Thread(target=run, name=_WORKER, daemon=True).start()
+    start_worker(run)
     await future
     result, error = outcome
     if error is not None:

@@ -1,0 +1,73 @@
+"""Where the head was at any recent moment."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+
+import numpy as np
+from geometry_msgs.msg import Vector3
+from rclpy.node import Node
+from rclpy.qos import qos_profile_sensor_data
+from rclpy.time import Time
+from sensor_msgs.msg import JointState
+
+from eddie_vision.errors import EddieError
+from eddie_vision.gaze.rig import NO_SKEW, Gaze, Skew
+from eddie_vision.nodes.parameters import declare
+from eddie_vision.nodes.runtime import LATCHED
+
+SKEW_TOPIC = "gaze/skew"
+
+
+class JointHistory:
+    """Follows `joint_states` and the calibrated skew. A fixed camera is always at zero."""
+
+    def __init__(self, node: Node) -> None:
+        self.moves = declare(node, "pan_tilt", True, "Whether the cameras are on a pan-tilt unit")
+        prefix = declare(node, "joint_name_prefix", "ptu_", "The joints are <prefix>pan and tilt")
+        self.joints = [f"{prefix}pan", f"{prefix}tilt"]
+        self.skew: Skew = NO_SKEW
+        self._topic = node.resolve_topic_name("joint_states")
+        self._samples: deque[tuple[int, Gaze]] = deque(maxlen=500)
+        self._arrived = threading.Condition()
+        node.create_subscription(Vector3, SKEW_TOPIC, self._on_skew, LATCHED)
+        if self.moves:
+            node.create_subscription(
+                JointState, "joint_states", self._on_joints, qos_profile_sensor_data
+            )
+
+    def at(self, stamp: int) -> Gaze:
+        """The gaze at a time in ns, interpolated; the nearest reading outside the history."""
+        with self._arrived:
+            if not self._samples:
+                return Gaze()
+            stamps, gazes = zip(*self._samples, strict=True)
+        times = np.array(stamps) - stamp
+        return Gaze(*(float(np.interp(0, times, axis)) for axis in np.transpose(gazes)))
+
+    def wait_for(self, wanted: Callable[[int, Gaze], bool], timeout: float) -> bool:
+        """Blocks a worker thread until the newest reading's stamp and gaze are as wanted."""
+        with self._arrived:
+            return self._arrived.wait_for(
+                lambda: bool(self._samples) and wanted(*self._samples[-1]), timeout
+            )
+
+    def measured_at(self, stamp: int) -> Gaze:
+        """As `at`, for a worker thread: it first waits for a reading from after that time."""
+        if self.moves and not self.wait_for(lambda newest, _: newest >= stamp, 5.0):
+            raise EddieError(f"no joint angles arrive on {self._topic}; is the pan-tilt unit on?")
+        return self.at(stamp)
+
+    def _on_skew(self, skew: Vector3) -> None:
+        self.skew = (skew.x, skew.y, skew.z)
+
+    def _on_joints(self, state: JointState) -> None:
+        angles = dict(zip(state.name, state.position, strict=False))
+        if not all(np.isfinite(angles.get(joint, np.nan)) for joint in self.joints):
+            return  # another part of the robot
+        stamp = Time.from_msg(state.header.stamp).nanoseconds
+        with self._arrived:
+            if self._samples and stamp < self._samples[-1][0]:  # the clock jumped back
+                self._samples.clear()
+            self._samples.append((stamp, Gaze(*(angles[joint] for joint in self.joints))))
+            self._arrived.notify_all()
