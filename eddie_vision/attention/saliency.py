@@ -5,9 +5,10 @@ import numpy as np
 
 from eddie_vision.arrays import Array, Image
 from eddie_vision.attention.icl import icl_saliency
+from eddie_vision.attention.learned import learned_saliency
 from eddie_vision.errors import EddieError
 
-METHODS = {"default": icl_saliency, "icl": icl_saliency}
+METHODS = {"default": learned_saliency, "icl": icl_saliency}
 
 
 def saliency(image: Image, method: str = "default") -> Array:

@@ -1,0 +1,1 @@
+"""Accuracy of saliency and of region matching."""
