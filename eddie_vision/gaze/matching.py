@@ -1,5 +1,12 @@
-"""Finds a region of the left image in the right one: block matching, refined by KLT."""
+"""Finds a region of the left image in the right one, or declines to.
 
+The region is matched alone if that is decisive. If not, it borrows evidence: from the rest of
+its surface if it is plain, and from its surroundings if its pattern repeats.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import cv2
@@ -7,15 +14,30 @@ import numpy as np
 
 from eddie_vision.arrays import Array, Image
 from eddie_vision.errors import EddieError
+from eddie_vision.gaze.correlation import Block, Details, Peak, detail
 
 Roi = tuple[int, int, int, int]  # x, y, width, height
 
+_HALO = 16  # pixels around a block that its detail depends on
+_REACH = 160  # pixels: the furthest that a plain surface is followed
+_COARSE = 2.0  # the scale for blurred or noisy regions
+_SHEARS = (0.12, -0.12, 0.25, -0.25, 0.4, 0.55)  # a floor's disparity grows downwards
+_EDGE = 20  # of the Sobel response, which is 8 for one grey level a pixel
+_STRONG = 0.45  # a correlation that a few stray pixels of another surface cannot reach
+_CHANCE = 2.3  # the deviation of a chance correlation, times the root of the block's area
+
 
 class Match(NamedTuple):
-    """Left minus right, in each image's own pixels."""
+    """Left minus right, in each image's own pixels, at the centre of the region."""
 
     disparity: float
     dy: float
+
+
+class _Candidate(NamedTuple):
+    details: Details
+    block: Block
+    peak: Peak
 
 
 def match_region(
@@ -27,35 +49,120 @@ def match_region(
     mask: Array | None = None,
     rows: int = 0,
 ) -> Match | None:
-    """Where `roi` of the left image lies in the right one; None when that is not sure."""
-    x, y, w, h = roi
-    if w < 1 or h < 1 or x < 0 or y < 0 or x + w > left.shape[1] or y + h > left.shape[0]:
-        raise EddieError(f"the region {x},{y},{w},{h} is not inside the left image")
-    a, b = (_detail(image) for image in (left, right))
-    weights = np.ones((h, w), np.float32) if mask is None else (mask > 0).astype(np.float32)
-    low, high = disparities or (x + w - b.shape[1], x)
-    low, high = int(np.floor(max(low, x - b.shape[1]))) - 1, int(np.ceil(min(high, x + w))) + 1
-    if high - low < 2:
+    """Where `roi` of the left image lies in the right one; None when that is not sure.
+
+    `disparities` bounds the search, which otherwise covers the whole row. `mask` has the size of
+    the region, and is non-zero on the pixels to match. `rows` allows that many pixels of
+    vertical offset, for a pair that is not rectified.
+    """
+    x, y, width, height = roi
+    if min(width, height) < 1:
+        raise EddieError(f"the region {x},{y},{width},{height} has no area")
+    if min(x, y) < 0 or x + width > left.shape[1] or y + height > left.shape[0]:
+        size = f"{left.shape[1]} x {left.shape[0]}"
+        raise EddieError(f"the region {x},{y},{width},{height} is not inside the {size} left image")
+    weights = np.ones((height, width), bool) if mask is None else mask > 0
+    low, high = np.clip(disparities or (-np.inf, np.inf), -right.shape[1], left.shape[1])
+    if min(width, height) < 3 or not weights.any() or low > high or y - rows >= len(right):
         return None
-    template = a[y : y + h, x : x + w] * weights
-    shift = np.array([[1, 0, high - x], [0, 1, rows - y]], np.float32)
-    band = cv2.warpAffine(b, shift, (w + high - low, h + 2 * rows))
-    energy = cv2.matchTemplate(band * band, weights, cv2.TM_CCORR) * (template**2).sum()
-    scores = cv2.matchTemplate(band, template, cv2.TM_CCORR) / np.sqrt(np.maximum(energy, 1.0))
-    row, column = map(int, np.unravel_index(scores.argmax(), scores.shape))
-    rivals = scores[:, abs(np.arange(scores.shape[1]) - column) > 4]
-    if scores.max() < 0.3 or rivals.max(initial=0) > 0.9 * scores.max():
+    pair = _Pair(left, right, math.floor(low), math.ceil(high), rows)
+    region = Block(x, y, weights.astype(np.float32))
+    found = next(_candidates(pair, region, parallel=disparities is None), None)
+    if found is None:
         return None
-    place = np.array([column, row], float)
-    for _ in range(10):
-        seen = cv2.getRectSubPix(band, (w, h), tuple(place + np.array([w - 1, h - 1]) / 2))
-        slopes = np.stack(np.gradient(seen)[::-1][: 2 if rows else 1], -1) * weights[..., None]
-        step = np.linalg.lstsq(slopes.reshape(w * h, -1), (template - seen).ravel(), rcond=None)[0]
-        place[: len(step)] += 0.7 * step
-    return Match(float(high - place[0]), float(rows - place[1]))
+    match = Match(*found.details.refine(found.block, found.peak, region.centre))
+    return match if abs(match.disparity - found.peak.disparity) <= 3 * found.details.scale else None
 
 
-def _detail(image: Image) -> Array:
-    grey = (cv2.cvtColor(image, cv2.COLOR_BGR2GRAY) if image.ndim == 3 else image).astype("f4")
-    detail = cv2.GaussianBlur(grey, (0, 0), 0.8) - cv2.GaussianBlur(grey, (0, 0), 2.5)
-    return detail / np.sqrt(cv2.blur(detail * detail, (7, 7)) + 1)
+class _Pair(NamedTuple):
+    left: Image
+    right: Image
+    low: int
+    high: int
+    rows: int
+
+    def details(self, block: Block, scale: float = 1.0, *, plain: bool = False) -> Details:
+        """Computed only in the rows that the block needs; with `plain`, only away from edges."""
+        margin = _HALO + self.rows
+        rows = slice(max(block.y - margin, 0), block.y + len(block.weights) + margin)
+        left, right = (np.zeros(image.shape[:2], np.float32) for image in (self.left, self.right))
+        left[rows], right[rows] = detail(self.left[rows], scale), detail(self.right[rows], scale)
+        if plain:
+            right[rows] *= _plain(self.right[rows])
+        return Details(left, right, scale, self.low, self.high, self.rows)
+
+
+def _candidates(pair: _Pair, region: Block, *, parallel: bool) -> Iterator[_Candidate]:
+    """The decisive matches, the cheapest and most direct first."""
+    fine = pair.details(region)
+    own = _Candidate(fine, region, fine.search(region))
+    if own.peak.score >= _STRONG and _decisive(own) and _mutual(own):
+        yield own
+    for surface in _plain_surfaces(pair.left, region):
+        details = pair.details(surface, plain=True)
+        if parallel:  # faint evidence is no reason to believe in cameras that converge
+            details = replace(details, low=0)
+        if _decisive(found := _Candidate(details, surface, details.search(surface))):
+            yield found
+    for details in (fine, pair.details(region, _COARSE)):
+        peaks = [details.search(region, shear) for shear in (0, *_SHEARS)]
+        found = _Candidate(details, region, max(peaks, key=lambda peak: peak.score))
+        if found.peak.score >= 0.7 * _STRONG and _decisive(found) and _mutual(found):
+            yield found
+    if own.peak.score >= _STRONG:
+        around = _grown(region, max(region.weights.shape), pair.left)
+        details = pair.details(around)
+        wide = _Candidate(details, around, details.search(around))
+        middle = round(wide.peak.disparity)
+        peak = replace(fine, low=middle - 2, high=middle + 2).search(region)
+        if _decisive(wide) and peak.score >= 0.9 * own.peak.score and peak.rival < peak.score:
+            yield _Candidate(fine, region, peak)
+
+
+def _decisive(found: _Candidate) -> bool:
+    """Whether the peak beats its rival by more than chance would."""
+    score, rival = found.peak.score, found.peak.rival
+    chance = _CHANCE * found.details.scale / math.sqrt(found.block.weights.sum())
+    lead = math.atanh(0.98 * score) - math.atanh(0.98 * rival)
+    return lead >= max(2.5 * chance, 0.3 * score)
+
+
+def _mutual(found: _Candidate) -> bool:
+    """Whether the part of the right image that was found has no better match in the left."""
+    details, block, peak = found
+    x, y = block.x - round(peak.disparity), block.y - round(peak.dy)
+    height, width = details.right.shape
+    seen = block.weights[max(-y, 0) : max(height - y, 0), max(-x, 0) : max(width - x, 0)]
+    if not seen.any():
+        return False
+    back = details.swapped().search(Block(max(x, 0), max(y, 0), seen), -peak.shear)
+    return abs(back.disparity + peak.disparity) <= 3 * details.scale
+
+
+def _plain(image: Image) -> Array:
+    """1 where no edge is near."""
+    smooth = cv2.GaussianBlur(image.astype(np.float32), (0, 0), 1)
+    edges = abs(cv2.Sobel(smooth, -1, 1, 0)) + abs(cv2.Sobel(smooth, -1, 0, 1))
+    return cv2.erode(cv2.inRange(edges, (0,) * 3, (_EDGE,) * 3), np.ones((7, 7))) // 255
+
+
+def _plain_surfaces(image: Image, region: Block) -> Iterator[Block]:
+    """More and more of the plain surface that fills most of the region, if one does."""
+    widest = _grown(region, _REACH, image)
+    _, labels = cv2.connectedComponents(_plain(widest.cut(image)))
+
+    def labels_in(block: Block) -> Array:
+        return replace(block, x=block.x - widest.x, y=block.y - widest.y).cut(labels)
+
+    areas = np.bincount(labels_in(region).ravel(), region.weights.ravel(), minlength=2)[1:]
+    if areas.max() >= 0.5 * region.weights.sum():
+        for margin in (0, _REACH // 4, _REACH // 2, _REACH):
+            box = _grown(region, margin, image)
+            yield replace(box, weights=(labels_in(box) == areas.argmax() + 1).astype(np.float32))
+
+
+def _grown(block: Block, margin: int, image: Image) -> Block:
+    height, width = block.weights.shape
+    x, y = max(block.x - margin, 0), max(block.y - margin, 0)
+    inside = image[y : block.y + height + margin, x : block.x + width + margin]
+    return Block(x, y, np.ones(inside.shape[:2], np.float32))
