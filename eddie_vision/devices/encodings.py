@@ -87,9 +87,14 @@ def to_mono(pixels: Array, encoding: str) -> Image:
     return _converted(pixels, encoding, "mono")
 
 
+def any_pixels(message: Any) -> tuple[Array, str]:
+    """The pixels of an Image or a CompressedImage, and their encoding."""
+    return (compressed_pixels if hasattr(message, "format") else raw_pixels)(message)
+
+
 def decode(message: Any) -> Image:
     """An Image or a CompressedImage as 8-bit colour."""
-    return to_bgr(*(compressed_pixels if hasattr(message, "format") else raw_pixels)(message))
+    return to_bgr(*any_pixels(message))
 
 
 def plain_encoding(image: Image) -> str:

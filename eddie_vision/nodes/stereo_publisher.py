@@ -3,6 +3,7 @@
 import threading
 import time
 from collections import deque
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from eddie_msgs.srv import Capture
@@ -24,6 +25,13 @@ from eddie_vision.nodes.stereo_messages import to_camera_info
 CAPTURE_PATIENCE = 5.0  # seconds that `stereo/capture` waits for an exposure
 _FRESH = 2.0  # seconds for which the last exposure counts as the present view
 _KEPT = 6  # exposures
+_KINDS = {
+    "camera_info": CameraInfo,
+    "image_raw": ImageMsg,
+    "peripheral/camera_info": CameraInfo,
+    "peripheral/image_raw": ImageMsg,
+    "image_raw/compressed": CompressedImage,
+}
 
 
 class _Kept(NamedTuple):
@@ -36,7 +44,7 @@ class StereoPublisher:
     """Does the work for a topic only while someone subscribes to it."""
 
     def __init__(self, node: Node, calibration: Calibration | None = None) -> None:
-        self.calibration = calibration or Calibration()  # may be replaced at any time
+        self.calibration = calibration or Calibration()  # of exposures that bring none
         self.trouble = ""  # why no exposures come, if the owner knows
         self._topics = [_Topics(node, side) for side in SIDES]
         self._recent: deque[_Kept] = deque(maxlen=_KEPT)
@@ -48,7 +56,9 @@ class StereoPublisher:
         """For any one thread. The exposure's arrays are kept, and must not change afterwards."""
         calibrations = [
             c if c and (c.width, c.height) == image_size(pixels, exposure.encoding) else None
-            for pixels, c in zip(exposure.images, self.calibration, strict=False)
+            for pixels, c in zip(
+                exposure.images, exposure.calibration or self.calibration, strict=False
+            )
         ]
         frames = [
             Frame(pixels, exposure.encoding, calibration if all(calibrations) else None)
@@ -62,6 +72,11 @@ class StereoPublisher:
             self._arrived.notify_all()
         for topics, frame, calibration in zip(self._topics, frames, calibrations, strict=False):
             topics.publish(frame, calibration, exposure.stamp)
+
+    def leave_originals_to_others(self) -> None:
+        """For when another node publishes `image_raw` and `camera_info` under the same names."""
+        for topics in self._topics:
+            topics.drop_originals()
 
     def _capture(self, request: Any, response: Any) -> None:
         stamp, frames, _ = self._wait_for(Time.from_msg(request.after).nanoseconds)
@@ -104,26 +119,27 @@ class _Topics:
         def topic(kind: Any, name: str) -> Any:
             return node.create_publisher(kind, f"stereo/{side}/{name}", 5)
 
-        self._side = side
-        self._raw = topic(ImageMsg, "image_raw")
-        self._compressed = topic(CompressedImage, "image_raw/compressed")
-        self._info = topic(CameraInfo, "camera_info")
-        self._peripheral = topic(ImageMsg, "peripheral/image_raw")
-        self._peripheral_info = topic(CameraInfo, "peripheral/camera_info")
+        self._node, self._side = node, side
+        self._publishers = {name: topic(kind, name) for name, kind in _KINDS.items()}
+
+    def drop_originals(self) -> None:
+        for name in [name for name in self._publishers if not name.startswith("peripheral/")]:
+            self._node.destroy_publisher(self._publishers.pop(name))
 
     def publish(self, frame: Frame, calibration: CameraCalibration | None, stamp: int) -> None:
         header = _header(self._side, stamp)
-        if self._info.get_subscription_count():
-            self._info.publish(to_camera_info(calibration, frame.size, header))
-        if self._raw.get_subscription_count():
-            self._raw.publish(to_image_msg(frame.pixels, header, frame.encoding))
-        if self._peripheral_info.get_subscription_count():
-            self._peripheral_info.publish(_rectified_info(frame, header, frame.binning))
-        if self._peripheral.get_subscription_count():
-            self._peripheral.publish(to_image_msg(frame.peripheral, header))
-        if self._compressed.get_subscription_count():
-            image = frame.pixels if frame.encoding == "mono8" else frame.colour
-            self._compressed.publish(to_compressed_msg(image, header))
+        makers: dict[str, Callable[[], Any]] = {
+            "camera_info": lambda: to_camera_info(calibration, frame.size, header),
+            "image_raw": lambda: to_image_msg(frame.pixels, header, frame.encoding),
+            "peripheral/camera_info": lambda: _rectified_info(frame, header, frame.binning),
+            "peripheral/image_raw": lambda: to_image_msg(frame.peripheral, header),
+            "image_raw/compressed": lambda: to_compressed_msg(
+                frame.pixels if frame.encoding == "mono8" else frame.colour, header
+            ),
+        }
+        for name, publisher in self._publishers.items():
+            if publisher.get_subscription_count():
+                publisher.publish(makers[name]())
 
 
 def _header(side: str, stamp: int) -> Header:
