@@ -1,0 +1,99 @@
+"""What the displays show of an object and of the head's search."""
+
+import colorsys
+import re
+import unicodedata
+from collections import deque
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.spatial import ConvexHull
+
+from eddie_vision.arrays import Array
+from eddie_vision.gaze.rig import Eye, Gaze, Lens
+
+Colour = tuple[int, int, int]  # blue, green, red
+
+GAZE_COLOUR: Colour = (90, 215, 255)
+_GONE_COLOUR: Colour = (165, 165, 165)
+_GOLDEN = (5**0.5 - 1) / 2  # hues this far apart stay distinct however many there are
+
+
+@dataclass(frozen=True, eq=False)
+class Shown:
+    """An object of the map, in the head's base frame."""
+
+    id: int
+    label: str  # empty for an unnamed object
+    position: Array
+    points: Array  # n x 3, and never empty
+    colours: Array  # n x 3: blue, green, red
+    gone: bool = False
+
+    @property
+    def caption(self) -> str:
+        name = self.label or f"unknown {self.id}"
+        return f"{name} (gone)" if self.gone else name
+
+    @property
+    def colour(self) -> Colour:
+        """The same for an id in every display and every run."""
+        hue = colorsys.hsv_to_rgb(self.id * _GOLDEN % 1, 0.62, 1.0)
+        red, green, blue = (round(255 * part) for part in hue)
+        return _GONE_COLOUR if self.gone else (blue, green, red)
+
+    @property
+    def frame(self) -> str:
+        """A tf name such as `cat_food_3`: lower-case ASCII that starts with a letter."""
+        plain = unicodedata.normalize("NFKD", self.label).encode("ascii", "ignore").decode()
+        words = "_".join(re.findall("[a-z0-9]+", plain.lower()[:40]))
+        parts = [words] if words[:1].isalpha() else ["object", words]
+        return "_".join(filter(None, [*parts, str(self.id)]))
+
+    @property
+    def top(self) -> Array:
+        return np.array([*self.position[:2], self.points[:, 2].max()])
+
+    @cached_property
+    def hull(self) -> Array:
+        """Triangles x 3 x 3, anticlockwise from outside. None for fewer than four points."""
+        if len(np.unique(self.points, axis=0)) < 4:
+            return np.empty((0, 3, 3))
+        hull = ConvexHull(self.points, qhull_options="QJ")  # QJ copes with a flat cloud
+        triangles = self.points[hull.simplices]
+        normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+        inward = (normals * hull.equations[:, :3]).sum(axis=1) < 0
+        triangles[inward] = triangles[inward, ::-1]
+        return triangles
+
+
+class SearchPath:
+    """The last places at which the head came to rest."""
+
+    RANGE = 0.5  # metres from the head at which they are drawn
+    _STILL, _NEW = 0.002, 0.04  # radians
+
+    def __init__(self) -> None:
+        self._rests: deque[Gaze] = deque(maxlen=24)
+        self._last: Gaze | None = None
+
+    def follow(self, gaze: Gaze) -> bool:
+        """Takes the next reading, and says whether the path grew."""
+        last, self._last = self._last, gaze
+        if last is None or _apart(gaze, last) > self._STILL:
+            return False
+        if self._rests and _apart(gaze, self._rests[-1]) < self._NEW:
+            return False
+        self._rests.append(gaze)
+        return True
+
+    @property
+    def points(self) -> Array:
+        axis = Lens(1, 0, 0, 1, 1)
+        ahead = [Eye(axis, gaze).unproject(np.zeros(2), self.RANGE) for gaze in self._rests]
+        return np.reshape(ahead, (-1, 3))
+
+
+def _apart(a: Gaze, b: Gaze) -> float:
+    return float(np.hypot(a.pan - b.pan, a.tilt - b.tilt))
