@@ -10,7 +10,10 @@ from natsort import natsorted
 
 from eddie_vision.datasets.frames import ASSUMED_PERIOD, FIRST_STAMP, SECOND, Frame, FrameSequence
 from eddie_vision.datasets.images import SUFFIXES, list_images, read_image
-from eddie_vision.datasets.labels import LABEL_SUFFIXES, read_image_labels
+from eddie_vision.datasets.labels import LABEL_SUFFIXES, only_label_file, read_image_labels
+from eddie_vision.devices.calibration import Calibration
+from eddie_vision.devices.calibration_files import read_calibration
+from eddie_vision.devices.camera import SIDES
 from eddie_vision.errors import EddieError
 from eddie_vision.names import check_name
 
@@ -30,6 +33,8 @@ class _Entry:
 
 
 class FrameFolder(FrameSequence):
+    """One image file is a sequence of one frame."""
+
     def __init__(self, path: Path, labels: Path | None, *, rooms: bool) -> None:
         super().__init__(path)
         self._entries = _entries(path)
@@ -47,8 +52,12 @@ class FrameFolder(FrameSequence):
     def __len__(self) -> int:
         return len(self._entries)
 
+    def calibration(self) -> Calibration:
+        files = (self.path / f"{side}.yaml" for side in SIDES)
+        return Calibration(*(read_calibration(file) if file.is_file() else None for file in files))
+
     def _read(self) -> Iterator[Frame | EddieError]:
-        sides = ("left", "right") if self.stereo else ("left",)
+        sides = SIDES[: 1 + self.stereo]
         for index, (entry, stamp) in enumerate(zip(self._entries, self._stamps, strict=True)):
             if len(entry.sides) < len(sides):
                 yield EddieError(f"{min(entry.sides.values())} has no twin from the other camera")
@@ -93,9 +102,7 @@ class FrameFolder(FrameSequence):
             sample = self._entries[:: len(self) // 20 + 1]
             names = [PurePosixPath(entry.name).name.encode(errors="replace") for entry in sample]
             found = [file for file in files if file.suffix and _mentions(file, names)]
-        if len(found) > 1:
-            raise EddieError(f"{found[0]} and {found[1]} could both hold the rooms; give --labels")
-        return found[0] if found else None
+        return only_label_file(found)
 
 
 def _mentions(file: Path, names: list[bytes]) -> bool:
@@ -112,6 +119,8 @@ def _stamp(stem: str) -> int | None:
 
 def _entries(root: Path) -> list[_Entry]:
     """The frames in natural order, each with its left image and perhaps its right one."""
+    if root.is_file():
+        return [_Entry(PurePosixPath(root.stem), root.name, {"left": root})]
     files = list_images(root / "std_cam" if (root / "std_cam").is_dir() else root)
     colour = {file.name.removeprefix("rgb_") for file in files if file.name.startswith("rgb_")}
     files = [f for f in files if not (f.name.startswith("depth_") and f.name[6:] in colour)]
@@ -122,7 +131,7 @@ def _entries(root: Path) -> list[_Entry]:
         for file in files
     ]
     sides = [_side(parts) for parts in paths]
-    if {"left", "right"} <= set(sides) and sides.count("") * 2 < len(sides):
+    if set(SIDES) <= set(sides) and sides.count("") * 2 < len(sides):
         placed = [item for item in zip(sides, paths, files, strict=True) if item[0]]
         if len(placed) < len(files):
             raise EddieError(f"{files[sides.index('')]} is from neither the left nor the right")
@@ -134,7 +143,7 @@ def _entries(root: Path) -> list[_Entry]:
 
 
 def _side(parts: list[str]) -> str:
-    folders = [part.lower() for part in parts[:-1] if part.lower() in ("left", "right")]
+    folders = [part.lower() for part in parts[:-1] if part.lower() in SIDES]
     in_name = _SIDE_IN_NAME.search(parts[-1])
     return folders[-1] if folders else in_name[1].lower() if in_name else ""
 

@@ -5,14 +5,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from eddie_vision.arrays import Image
+from eddie_vision.devices.calibration import Calibration
 from eddie_vision.errors import EddieError
 
 SECOND = 10**9
 FIRST_STAMP = SECOND  # of frames with no time of their own: ROS takes 0 for "no time yet"
 ASSUMED_PERIOD = SECOND // 5  # COLD's and IDOL2's
+ROOM_TOPIC, NAME_TOPIC = "ground_truth/room", "ground_truth/frame"
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,10 @@ class Frame:
     right: Image | None = None
     room: str | None = None
     files: tuple[Path, ...] = ()  # left, then right, where the images are files
+
+    @property
+    def images(self) -> list[Image]:
+        return [self.left] if self.right is None else [self.left, self.right]
 
 
 class FrameSequence(ABC):
@@ -45,9 +50,9 @@ class FrameSequence(ABC):
     @abstractmethod
     def _read(self) -> Iterator[Frame | EddieError]: ...
 
-    def calibrations(self) -> dict[str, dict[str, Any]]:
-        """For "left" and "right", where known, the fields of CameraInfo."""
-        return {}
+    def calibration(self) -> Calibration:
+        """Of the cameras, where known."""
+        return Calibration()
 
     def __iter__(self) -> Iterator[Frame]:
         self.broken, good = [], 0

@@ -18,10 +18,16 @@ Row = tuple[int, list[str]]  # a line's number, and its cells
 
 _ROOM_HEADING = re.compile(r"room|label|place|location|class|categor", re.IGNORECASE)
 _IMAGE_NAME = rf".+?\.(?:{'|'.join(suffix[1:] for suffix in SUFFIXES)})"
-_TIME = r"\d[\d:.]*s?"
+POSITION = r"(?:\d+:){0,2}\d+(?:\.\d+)?s?"  # a frame number or a time
 # Without a delimiter, names may still hold spaces: a file's name ends at its suffix.
 _SPACED = re.compile(rf'"?({_IMAGE_NAME}|[^\s:]+?)"?(?:\s*:\s*|\s+|$)"?(.*?)"?', re.IGNORECASE)
-_SPACED_TIMES = re.compile(rf'({_TIME})(?:(?:\s*-\s*|\s+)({_TIME}))?:?\s+"?(.+?)"?')
+_SPACED_TIMES = re.compile(rf'({POSITION})(?:(?:\s*-\s*|\s+)({POSITION}))?:?\s+"?(.+?)"?')
+
+
+def only_label_file(found: list[Path]) -> Path | None:
+    if len(found) > 1:
+        raise EddieError(f"{found[0]} and {found[1]} could both hold the rooms; give --labels")
+    return found[0] if found else None
 
 
 def read_rows(path: Path, is_key: Callable[[str], bool], *, times: bool = False) -> list[Row]:

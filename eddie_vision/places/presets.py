@@ -2,6 +2,7 @@
 
 import importlib
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -29,9 +30,14 @@ def train(
     return _module(preset).train(sequences, **options)
 
 
-def load(path: Path) -> PlaceRecognizer:
+def load(path: Path, combine: str | None = None) -> PlaceRecognizer:
+    """`combine` replaces a picsom model's own way to combine the two cameras."""
     file = ModelFile.load(path, "places")
     try:
+        if combine:
+            if file.preset != "picsom":
+                raise EddieError(f"{path}: only a picsom model has ways to combine the cameras")
+            file = replace(file, settings={**file.settings, "combination": combine})
         return _module(file.preset).from_file(file)
     except (KeyError, IndexError, TypeError, ValueError) as error:
         raise EddieError(f"{path} is not an Eddie model, or is damaged") from error

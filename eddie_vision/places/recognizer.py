@@ -1,9 +1,11 @@
 """The interface of a place recognizer, whatever its preset."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Protocol
 
 from eddie_vision.arrays import Image
+from eddie_vision.datasets.frames import Frame
 from eddie_vision.learning.answer import Answer
 from eddie_vision.learning.recognizer import Recognizer, View
 
@@ -22,3 +24,15 @@ class PlaceRecognizer(Recognizer, Protocol):
 
 def views_of(left: Image, right: Image | None) -> list[View]:
     return [View(image) for image in (left, right) if image is not None]
+
+
+def walk(
+    recognizer: PlaceRecognizer, frames: Iterable[Frame], *, per_frame: bool = False
+) -> Iterator[tuple[Frame, Answer]]:
+    """Each frame with its answer. With `per_frame`, no answer uses an earlier frame."""
+    recognizer.reset()
+    for frame in frames:
+        if per_frame:
+            yield frame, recognizer.recognize(views_of(frame.left, frame.right))
+        else:
+            yield frame, recognizer.observe(frame.left, frame.right, frame.stamp)

@@ -1,0 +1,69 @@
+"""Publishes recorded frames as the cameras would, for the player node and for `eddie replay`."""
+
+import threading
+from collections.abc import Callable
+
+from eddie_msgs.msg import Location
+from rclpy.node import Node
+from rclpy.time import Time
+from rosgraph_msgs.msg import Clock
+from std_msgs.msg import String
+
+from eddie_vision.datasets.frames import ROOM_TOPIC, Frame, FrameSequence
+from eddie_vision.devices.camera import SIDES, Exposure
+from eddie_vision.errors import EddieError
+from eddie_vision.learning.answer import Answer
+from eddie_vision.nodes.answer_messages import answer_from_msg
+from eddie_vision.nodes.calls import wait_until
+from eddie_vision.nodes.runtime import LATCHED
+from eddie_vision.nodes.stereo_publisher import StereoPublisher
+
+PATIENCE = 300.0  # seconds; the recognizer may first have to load a model or relearn its lessons
+
+
+class Playback:
+    """For one thread. `check` is called while it waits, and may end the wait by raising."""
+
+    def __init__(self, node: Node, sequence: FrameSequence, check: Callable[[], None]) -> None:
+        self._node, self._check = node, check
+        sides = SIDES[: 1 + sequence.stereo]
+        self._topics = {node.resolve_topic_name(f"stereo/{side}/image_raw") for side in sides}
+        self._cameras = StereoPublisher(node, sequence.calibration())
+        self._clock = node.create_publisher(Clock, "/clock", 10)
+        self._room = node.create_publisher(String, ROOM_TOPIC, LATCHED)
+        self._answers: dict[int, Answer] = {}  # the last one, by its frame's stamp
+        self._answered = threading.Event()
+        self._locations = node.create_subscription(Location, "location", self._receive, LATCHED)
+
+    def _heard(self) -> bool:
+        cameras = (each for each in self._node.publishers if each.topic_name in self._topics)
+        subscribed = all(camera.get_subscription_count() for camera in cameras)
+        return subscribed and bool(self._locations.get_publisher_count())
+
+    def show(self, frame: Frame) -> None:
+        self._clock.publish(Clock(clock=Time(nanoseconds=frame.stamp).to_msg()))
+        self._room.publish(String(data=frame.room or ""))
+        self._cameras.publish(Exposure(frame.stamp, frame.left, frame.right))
+
+    def ask(self, frame: Frame) -> Answer:
+        """Shows the frame once the recognizer listens, and waits for its location."""
+        wait_until(self._heard, PATIENCE, "the location recognizer to take frames", self._check)
+        self._answers = {}
+        self.show(frame)
+        what = f"the location of {frame.name}"
+        wait_until(lambda: frame.stamp in self._answers, PATIENCE, what, self._watch, self._pause)
+        return self._answers[frame.stamp]
+
+    def _watch(self) -> None:
+        self._check()
+        if not self._locations.get_publisher_count():
+            raise EddieError("the location recognizer has stopped")
+
+    def _pause(self, seconds: float) -> None:
+        if self._answered.wait(seconds):
+            self._answered.clear()
+
+    def _receive(self, message: Location) -> None:
+        stamp = Time.from_msg(message.header.stamp).nanoseconds
+        self._answers = {stamp: answer_from_msg(message.answer)}
+        self._answered.set()
