@@ -3,7 +3,6 @@ import signal
 import time
 
 import pytest
-from diagnostic_msgs.msg import DiagnosticArray
 from lifecycle_msgs.msg import Transition
 from lifecycle_msgs.srv import ChangeState, GetState
 from rcl_interfaces.srv import GetParameters
@@ -23,11 +22,9 @@ class Rig:
     def __init__(self, ros, unit, **parameters):
         self.unit = unit
         self.states = ros.collect(JointState, "joint_states")
-        self._reports = ros.collect(DiagnosticArray, "/diagnostics")
         self._commands = ros.node.create_publisher(JointState, "ptu/cmd", 10)
         self.halt = ros.node.create_publisher(Empty, "ptu/halt", 10)
         self.reset = ros.node.create_publisher(Empty, "ptu/reset", 10)
-        self._namespace = ros.namespace
         spec = NodeSpec("ptu_driver", {"port": str(unit.link), **parameters})
         self.process = ros.start(spec).running["ptu_driver"]
         publishers = (self._commands, self.halt, self.reset)
@@ -46,15 +43,6 @@ class Rig:
 
         wait_until(there, 30, f"the head at {gaze}")
 
-    def wait_for_report(self, words):
-        seen = len(self._reports)
-
-        def reported():
-            statuses = [report.status[0] for report in self._reports[seen:]]
-            return any(words in s.message for s in statuses if self._namespace in s.name)
-
-        wait_until(reported, 30, f"a report of {words!r}")
-
 
 @pytest.fixture
 def unit(tmp_path):
@@ -62,7 +50,7 @@ def unit(tmp_path):
         yield emulator
 
 
-def test_it_moves_by_name_or_order_and_refuses_what_is_unsafe(ros, unit):
+def test_it_moves_by_name_or_order_and_refuses_what_is_unsafe(ros, unit, reported):
     rig = Rig(ros, unit)
     rig.wait_at(0, 0)
     assert rig.states[0].name == ["ptu_pan", "ptu_tilt"]
@@ -81,14 +69,14 @@ def test_it_moves_by_name_or_order_and_refuses_what_is_unsafe(ros, unit):
     unit.commands.clear()
     for bad in [(math.nan, 0.0), (0.0, math.inf), (0.5,), (0.0, 0.6)]:
         rig.send(*bad)
-    rig.wait_for_report("tilt goes from -0.814 to 0.542 rad, not to 0.6")
+    reported("tilt goes from -0.814 to 0.542 rad, not to 0.6")
     assert set(unit.commands) == {"PP", "TP"}
 
 
-def test_it_recovers_from_each_fault_and_never_publishes_a_wrong_angle(ros, unit):
+def test_it_recovers_from_each_fault_and_never_publishes_a_wrong_angle(ros, unit, reported):
     unit.unplug()
     rig = Rig(ros, unit)
-    rig.wait_for_report("does not exist")
+    reported("does not exist")
     unit.plug_in()
     unit.power_cycle(1.5)
     rig.wait_at(0, 0)
@@ -101,16 +89,16 @@ def test_it_recovers_from_each_fault_and_never_publishes_a_wrong_angle(ros, unit
     wait_until(lambda: "LE" in unit.commands, 30, "a new start")
     rig.wait_at(0.3, -0.1)
     unit.unplug()
-    rig.wait_for_report("plug")
+    reported("plug")
     unit.plug_in()
     rig.wait_at(0.3, -0.1)
     unit.hit_limit("T")
-    rig.wait_for_report("tilt hit its limit")
+    reported("tilt hit its limit")
     for state in rig.states[settled + 2 :]:
         assert list(state.position) == pytest.approx([0.3, -0.1], abs=STEP)
 
     rig.reset.publish(Empty())
-    rig.wait_for_report("OK")
+    reported("OK")
     rig.send(0.1, 0.1)
     rig.wait_at(0.1, 0.1)
     unit.power_cycle(0.0)
