@@ -1,4 +1,4 @@
-"""Names on pictures, in any script that an installed font covers."""
+"""Names on pictures, in any script; in Latin letters where no installed font covers it."""
 
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -7,6 +7,7 @@ from pathlib import Path
 import matplotlib
 import numpy as np
 import PIL.Image
+from anyascii import anyascii
 from matplotlib.ft2font import FT2Font
 from PIL import ImageDraw, ImageFont
 
@@ -20,8 +21,10 @@ _LONGEST = 32  # characters
 @lru_cache(256)
 def tag(text: str, size: int, fill: Colour, ink: Colour = (20, 20, 20)) -> Array:
     """Text on a rounded plate, in blue, green, red and alpha."""
-    text = text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…"
-    font = ImageFont.truetype(_font_for(text), size)
+    file = _font_for(text)
+    text = "".join(c if ord(c) in _letters_of(file) else anyascii(c) for c in text)
+    text = text if len(text) <= _LONGEST else text[: _LONGEST - 3] + "..."
+    font = ImageFont.truetype(file, size)
     plate = PIL.Image.new("RGBA", (round(font.getlength(text)) + size, round(1.55 * size)))
     draw = ImageDraw.Draw(plate)
     draw.rounded_rectangle((0, 0, plate.width - 1, plate.height - 1), size // 3, fill)

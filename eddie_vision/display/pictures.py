@@ -49,7 +49,7 @@ def outline(shown: Shown, eye: Eye) -> Array:
 def draw_saliency(image: Image, saliency: Array, path: Array | None = None) -> Image:
     """A map in [0, 1] as heat on the dimmed view. `path` is n x 2 pixels, in the order of looks."""
     levels = cv2.resize(saliency.astype(np.float32), image.shape[1::-1]).clip(0, 1)
-    heat = cv2.applyColorMap(cv2.convertScaleAbs(np.sqrt(levels), alpha=255), cv2.COLORMAP_INFERNO)
+    heat = cv2.applyColorMap(cv2.convertScaleAbs(levels**0.8, alpha=255), cv2.COLORMAP_INFERNO)
     grey = cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
     picture = cv2.addWeighted(heat, 0.75, grey, 0.3, 0)
     if path is None:

@@ -2,20 +2,21 @@
 
 import colorsys
 import re
-import unicodedata
 from collections import deque
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from anyascii import anyascii
 from scipy.spatial import ConvexHull
 
 from eddie_vision.arrays import Array
-from eddie_vision.gaze.rig import Eye, Gaze, Lens
+from eddie_vision.gaze.rig import BODY_FROM_OPTICAL, Eye, Gaze, Lens
 
 Colour = tuple[int, int, int]  # blue, green, red
 
 GAZE_COLOUR: Colour = (90, 215, 255)
+ROOM_NAME_AT = np.array([0.0, 0.0, -0.06])  # under the head
 _GONE_COLOUR: Colour = (165, 165, 165)
 _GOLDEN = (5**0.5 - 1) / 2  # hues this far apart stay distinct however many there are
 
@@ -46,8 +47,7 @@ class Shown:
     @property
     def frame(self) -> str:
         """A tf name such as `cat_food_3`: lower-case ASCII that starts with a letter."""
-        plain = unicodedata.normalize("NFKD", self.label).encode("ascii", "ignore").decode()
-        words = "_".join(re.findall("[a-z0-9]+", plain.lower()[:40]))
+        words = "_".join(re.findall("[a-z0-9]+", anyascii(self.label).lower()[:40]))
         parts = [words] if words[:1].isalpha() else ["object", words]
         return "_".join(filter(None, [*parts, str(self.id)]))
 
@@ -55,9 +55,19 @@ class Shown:
     def top(self) -> Array:
         return np.array([*self.position[:2], self.points[:, 2].max()])
 
+    def spacing(self, most: int | None = None) -> float:
+        """Roughly how far apart the points are, when at most that many are drawn."""
+        size = float(np.linalg.norm(np.ptp(self.points, axis=0)))
+        return max(0.6 * size / min(len(self.points), most or len(self.points)) ** 0.5, 0.003)
+
+    def looks_like(self, other: "Shown | None") -> bool:
+        if other is None or other.caption != self.caption:
+            return False
+        return np.array_equal(other.points, self.points)
+
     @cached_property
     def hull(self) -> Array:
-        """Triangles x 3 x 3, anticlockwise from outside. None for fewer than four points."""
+        """Triangles x 3 x 3, anticlockwise from outside. Empty for fewer than four points."""
         if len(np.unique(self.points, axis=0)) < 4:
             return np.empty((0, 3, 3))
         hull = ConvexHull(self.points, qhull_options="QJ")  # QJ copes with a flat cloud
@@ -93,6 +103,14 @@ class SearchPath:
         axis = Lens(1, 0, 0, 1, 1)
         ahead = [Eye(axis, gaze).unproject(np.zeros(2), self.RANGE) for gaze in self._rests]
         return np.reshape(ahead, (-1, 3))
+
+
+def field_of_view(lens: Lens, depth: float = 0.22) -> Array:
+    """The eight edges of the pyramid that a lens sees, as 8 x 2 points with x forward."""
+    corners = lens.rays(np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * (lens.width, lens.height))
+    corners = depth * corners @ BODY_FROM_OPTICAL.T
+    sides = np.stack([np.zeros_like(corners), corners], axis=1)
+    return np.concatenate([sides, np.stack([corners, np.roll(corners, 1, axis=0)], axis=1)])
 
 
 def _apart(a: Gaze, b: Gaze) -> float:

@@ -1,0 +1,68 @@
+"""The head's URDF on `robot_description`, and its frames on /tf and /tf_static."""
+
+import math
+
+from geometry_msgs.msg import Vector3
+from rclpy.node import Node
+from rclpy.qos import qos_profile_sensor_data
+from sensor_msgs.msg import JointState
+from std_msgs.msg import String
+from tf2_msgs.msg import TFMessage
+
+from eddie_vision.display.description import Description, Joint
+from eddie_vision.gaze.rig import NO_SKEW, Gaze
+from eddie_vision.nodes.display_feed import Cameras
+from eddie_vision.nodes.display_messages import transform_msg
+from eddie_vision.nodes.joint_history import SKEW_TOPIC
+from eddie_vision.nodes.parameters import declare
+from eddie_vision.nodes.runtime import LATCHED
+
+
+class StatePublisher(Node):
+    def __init__(self) -> None:
+        super().__init__("state_publisher")
+        self._prefix = declare(self, "frame_prefix", "", "Goes before the name of each tf frame")
+        self._baseline = declare(
+            self, "baseline", 0.0, "Metres between the cameras; 0 asks them", between=(0, 10)
+        )
+        self._moves = declare(self, "pan_tilt", True, "Whether the cameras are on a pan-tilt unit")
+        joint = declare(self, "joint_name_prefix", "ptu_", "The joints are <prefix>pan and tilt")
+        self._names = [joint + axis for axis in Gaze._fields]
+        self._skew = NO_SKEW
+        self._urdf = self.create_publisher(String, "robot_description", LATCHED)
+        self._static = self.create_publisher(TFMessage, "/tf_static", LATCHED)
+        self._moving = self.create_publisher(TFMessage, "/tf", 100)
+        self._cameras = None if self._baseline else Cameras(self, self._describe)
+        self._describe()
+        self.create_subscription(Vector3, SKEW_TOPIC, self._on_skew, LATCHED)
+        if self._moves:
+            self.create_subscription(
+                JointState, "joint_states", self._on_joints, qos_profile_sensor_data
+            )
+
+    def _describe(self) -> None:
+        baseline = self._cameras.baseline if self._cameras else self._baseline
+        description = Description(baseline, self._skew, self._prefix)
+        fixed = [joint for joint in description.joints if joint.axis is None or not self._moves]
+        self._joints = [joint for joint in description.joints if joint.axis is not None]
+        self._urdf.publish(String(data=description.urdf))
+        self._static.publish(_transforms(fixed, Gaze(), self.get_clock().now().to_msg()))
+
+    def _on_skew(self, skew: Vector3) -> None:
+        self._skew = (skew.x, skew.y, skew.z)
+        self._describe()
+
+    def _on_joints(self, state: JointState) -> None:
+        angles = dict(zip(state.name, state.position, strict=False))
+        gaze = Gaze(*(angles.get(name, math.nan) for name in self._names))
+        if all(map(math.isfinite, gaze)) and self._moving.get_subscription_count():
+            self._moving.publish(_transforms(self._joints, gaze, state.header.stamp))
+
+
+def _transforms(joints: list[Joint], gaze: Gaze, stamp: object) -> TFMessage:
+    return TFMessage(
+        transforms=[transform_msg(j.parent, j.child, j.pose(gaze), stamp) for j in joints]
+    )
+
+
+NODE = StatePublisher
