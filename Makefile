@@ -2,7 +2,8 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 SYSTEM_PACKAGES := build-essential python3-dev python3-venv espeak-ng libegl1 libegl-mesa0 \
-	libgl1 libgl1-mesa-dri
+	libgl1 libgl1-mesa-dri libdc1394-25
+TEST_PACKAGES := libdc1394-dev python3-cv-bridge python3-sensor-msgs iproute2
 BUILD_INPUTS := setup.py pyproject.toml requirements.txt constraints.txt \
 	$(wildcard eddie_msgs/*.* eddie_msgs/*/*.* cmake/*.cmake cmake/*/*.* cmake/*/*/*.*)
 
@@ -30,4 +31,5 @@ lint: setup
 	$(BIN)/mypy
 
 test: lint
+	@scripts/install-system-packages $(TEST_PACKAGES)
 	$(BIN)/pytest

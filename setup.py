@@ -85,7 +85,7 @@ setup(
     description="An active pair of eyes for a ROS 2 robot.",
     license="Apache-2.0",
     packages=find_packages(include=["eddie_vision*"]),
-    package_data={"": ["py.typed", "*.npy", "*.npz", "*.yaml"]},
+    package_data={"": ["py.typed", "*.npy", "*.npz", "*.c"]},
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/eddie_vision"]),
         ("share/eddie_vision", ["package.xml"]),
@@ -95,8 +95,16 @@ setup(
     entry_points={"console_scripts": [f"{name} = {main}" for name, main in SCRIPTS.items()]},
     extras_require={
         "sim": ["mujoco", "scikit-image", "trimesh"],
-        "viewer": ["rerun-sdk"],
-        "test": ["hypothesis", "mypy", "pytest", "pytest-timeout", "ruff", "types-PyYAML"],
+        "viewer": ["rerun-sdk>=0.47"],
+        "test": [
+            "dask[distributed]",
+            "hypothesis",
+            "mypy",
+            "pytest",
+            "pytest-timeout",
+            "ruff",
+            "types-PyYAML",
+        ],
     },
     **(pip_only if wheel_prefix() else {}),
 )

@@ -13,6 +13,7 @@ EYE_HEIGHT = 0.06  # of the optical centres above the tilt axis
 ASSUMED_FIELD_OF_VIEW = float(np.radians(60))  # across the width of an uncalibrated camera
 ASSUMED_BASELINE = 0.12  # of an uncalibrated pair
 
+HEAD_CENTRE = np.array([0.0, 0.0, TILT_AXIS_HEIGHT + EYE_HEIGHT])  # between the eyes, looking level
 BODY_FROM_OPTICAL = np.array([[0.0, 0.0, 1.0], [-1.0, 0.0, 0.0], [0.0, -1.0, 0.0]])
 
 Skew = tuple[float, float, float]
@@ -35,6 +36,23 @@ class Gaze(NamedTuple):
     def along(cls, direction: Array) -> "Gaze":
         x, y, z = direction
         return cls(float(np.arctan2(y, x)), float(np.arctan2(z, np.hypot(x, y))))
+
+
+class Limits(NamedTuple):
+    """The lowest and highest angles of the head. A fixed camera has all zeros."""
+
+    low: Gaze = Gaze()
+    high: Gaze = Gaze()
+
+    def clip(self, gaze: Gaze) -> Gaze:
+        return Gaze(*map(float, np.clip(gaze, self.low, self.high)))
+
+
+D46_STEP = float(np.radians(185.1428 / 3600))
+D46_LIMITS = Limits(Gaze(-3090 * D46_STEP, -907 * D46_STEP), Gaze(3090 * D46_STEP, 604 * D46_STEP))
+
+Box = tuple[int, int, int, int]
+"""Left, top, width and height, in pixels."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +82,10 @@ class Lens:
     def binned(self, factor: int) -> "Lens":
         cx, cy = (self.cx + 0.5) / factor - 0.5, (self.cy + 0.5) / factor - 0.5
         return Lens(self.focal / factor, cx, cy, self.width // factor, self.height // factor)
+
+    def inside(self, pixels: Array, margin: float = 0.0) -> Array:
+        high = np.array([self.width, self.height]) - 1 - margin
+        return ((pixels >= margin) & (pixels <= high)).all(axis=-1)
 
     def rays(self, pixels: Array) -> Array:
         """Points at depth 1 in the optical frame, for pixels of shape (..., 2)."""
@@ -110,6 +132,10 @@ class Eye:
         optical = self.lens.rays(pixels) * np.asarray(depth)[..., None]
         return optical @ self.base_from_optical.T + self.centre
 
+    def at_range(self, pixels: Array, distance: float) -> Array:
+        """As `unproject`, for a distance along each ray."""
+        return self.unproject(pixels, distance / np.linalg.norm(self.lens.rays(pixels), axis=-1))
+
 
 @dataclass(frozen=True, eq=False)
 class StereoView:
@@ -121,6 +147,11 @@ class StereoView:
     right_eye: Eye | None = None
     metric: bool = True  # false when the lens and the baseline are assumed
     stamp: int = 0  # ns
+
+    @property
+    def measures_depth(self) -> bool:
+        """Whether this is a calibrated pair, whose rows line up."""
+        return self.right is not None and self.metric
 
     def with_eyes(self, **changes: Any) -> "StereoView":
         """The same images, with those fields of both eyes replaced."""
@@ -134,3 +165,9 @@ class StereoView:
         parallax = np.asarray(disparity, float) - (left.lens.cx - right.lens.cx)
         with np.errstate(divide="ignore"):
             return left.lens.focal * (left.offset - right.offset) / np.maximum(parallax, 0.0)
+
+    def disparity(self, depth: float) -> float:
+        """The inverse of `depth`."""
+        assert self.right_eye is not None
+        left, right = self.left_eye, self.right_eye
+        return left.lens.focal * (left.offset - right.offset) / depth + left.lens.cx - right.lens.cx

@@ -1,0 +1,58 @@
+"""From one peripheral view to the regions worth a look."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from eddie_vision.arrays import Array
+from eddie_vision.attention.depth import near_depth
+from eddie_vision.attention.inhibition import inhibit, review
+from eddie_vision.attention.regions import Region, salient_regions
+from eddie_vision.attention.saliency import saliency
+from eddie_vision.attention.things import Thing, find_things
+from eddie_vision.gaze.rig import HEAD_CENTRE, Gaze, StereoView
+from eddie_vision.memory.map_entry import Entry
+
+
+@dataclass(frozen=True, eq=False)
+class Glance:
+    gaze: Gaze
+    field: tuple[float, float]  # the field of view across and down, in radians
+    regions: list[Region]  # the most salient first
+    present: list[int]  # ids of the map entries that the view confirms
+    absent: list[int]  # and of those whose place it shows empty
+
+
+def attend(
+    view: StereoView, entries: Sequence[Entry], preset: str, inhibited: bool = True
+) -> tuple[Glance, Array]:
+    """The glance, and the saliency map behind it.
+
+    By default a calibrated pair gives whole things within reach, ranked by saliency and nearness.
+    The paper's preset, and any other camera, thresholds the saliency map.
+    """
+    salience = saliency(view.left, "icl" if preset == "paper" else "default")
+    depth = near_depth(view) if view.measures_depth and preset != "paper" else None
+    verdicts = review(view, depth, entries)
+    known = [entry.shape for entry in verdicts.suppressed] if inhibited else []
+    if depth:
+        regions = [_region(view, thing, salience) for thing in find_things(view, depth)]
+        regions.sort(key=lambda region: -region.saliency)
+        absent = [
+            e for e in verdicts.absent if not any(e.shape.covers(r.position) for r in regions)
+        ]
+        regions = [r for r in regions if not any(shape.covers(r.position) for shape in known)]
+        salience = inhibit(salience * np.where(depth.near, 1, 0.4).astype(np.float32), view, known)
+    else:
+        salience = inhibit(salience, view, known)
+        regions, absent = salient_regions(view, salience), verdicts.absent
+    eye = view.left_eye
+    present = [entry.id for entry in verdicts.present]
+    return Glance(eye.gaze, eye.lens.field, regions, present, [e.id for e in absent]), salience
+
+
+def _region(view: StereoView, thing: Thing, salience: Array) -> Region:
+    shape = thing.shape(view.left)
+    nearness = 1 / (1 + np.linalg.norm(shape.position - HEAD_CENTRE))
+    return Region.of_shape(shape, float(salience[thing.mask > 0].mean() + nearness) / 2)

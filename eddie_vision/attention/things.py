@@ -1,0 +1,137 @@
+"""Cuts a calibrated stereo view into whole things: near, of a thing's size, off their supports."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from scipy import ndimage
+
+from eddie_vision.arrays import Array, Image
+from eddie_vision.attention.depth import NearDepth
+from eddie_vision.attention.supports import LARGEST_THING, extent, large_plane, slab_top
+from eddie_vision.attention.voting import vote
+from eddie_vision.gaze.rig import Box, StereoView
+from eddie_vision.memory.shape import Shape
+
+_SMALLEST_THING = 0.022  # metres, both wide and high
+_FEWEST_PIXELS = 60
+_CELL = (4, 4, 2)  # columns, rows and disparity: points in touching cells are of one piece
+_HAND_SPAN = 0.15  # metres
+_CLEARANCE = 0.004  # metres above a slab
+
+
+@dataclass(frozen=True, eq=False)
+class Thing:
+    mask: Image  # over the whole left image
+    samples: Array  # the column, row and disparity of each matched pixel
+    points: Array  # the same in the head's base frame
+
+    def shape(self, image: Image) -> Shape:
+        columns, rows = self.samples[:, :2].astype(int).T
+        return Shape.of_surface(self.points, image[rows, columns], ranged=True, metric=True)
+
+
+def find_things(view: StereoView, depth: NearDepth) -> list[Thing]:
+    samples = depth.samples()
+    things = []
+    stout = [piece[_is_stout(view, piece)] for piece in _pieces(samples)]
+    for piece in (p for part in stout for p in _without_planes(view, part, planes=4)):
+        for part in _off_its_slab(view, piece):
+            points = _points(view, part)
+            if _is_thing_sized(points, view):
+                things.append(Thing(_filled(part, depth), part, points))
+    return things
+
+
+def nearest_thing(view: StereoView, depth: NearDepth, box: Box) -> Thing | None:
+    """The front of whatever is nearest within a box, such as a mug at the end of an arm."""
+    samples = depth.samples()
+    offsets = samples[:, :2] - box[:2]
+    samples = samples[((offsets >= 0) & (offsets < box[2:])).all(axis=1)]
+    pieces = [piece for piece in _pieces(samples) if len(piece) > 10 * _FEWEST_PIXELS]
+    if not pieces:
+        return None
+    piece = max(pieces, key=lambda piece: np.median(piece[:, 2]))
+    depths = view.depth(piece[:, 2])
+    front = piece[depths < np.percentile(depths, 5) + _HAND_SPAN]
+    return Thing(_filled(front, depth), front, _points(view, front))
+
+
+def _points(view: StereoView, samples: Array) -> Array:
+    return view.left_eye.unproject(samples[:, :2], view.depth(samples[:, 2]))
+
+
+def _pieces(samples: Array) -> list[Array]:
+    """The groups of samples that hang together in space."""
+    if len(samples) < _FEWEST_PIXELS:
+        return []
+    cells = ((samples - samples.min(axis=0)) / _CELL).astype(int)
+    shape = cells.max(axis=0) + 1
+    flat = np.ravel_multi_index(cells.T, shape)
+    solid = np.bincount(flat, minlength=shape.prod()).reshape(shape) >= 4
+    labels = ndimage.label(solid, np.ones((3, 3, 3)))[0].ravel()[flat]
+    large = np.flatnonzero(np.bincount(labels) >= _FEWEST_PIXELS)
+    return [samples[labels == label] for label in large if label]
+
+
+def _is_stout(view: StereoView, samples: Array) -> Array:
+    """Which samples are not part of something as thin as a leg or a cable."""
+    columns, rows = (samples[:, :2] - samples[:, :2].min(axis=0)).astype(int).T
+    mask = np.zeros((rows.max() + 1, columns.max() + 1), np.uint8)
+    mask[rows, columns] = 1
+    mask = cv2.morphologyEx(np.pad(mask, 2), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+    width = _SMALLEST_THING * view.left_eye.lens.focal / view.depth(np.median(samples[:, 2])) + 3
+    mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((3, int(width) | 1), np.uint8))
+    return mask[rows + 2, columns + 2] > 0
+
+
+def _without_planes(view: StereoView, samples: Array, planes: int) -> Iterator[Array]:
+    for piece in _pieces(samples):
+        on_plane = large_plane(piece, _points(view, piece)) if planes else None
+        if on_plane is None:
+            yield piece
+        else:
+            yield from _without_planes(view, piece[_agreed(view, piece, ~on_plane)], planes - 1)
+
+
+def _off_its_slab(view: StereoView, piece: Array, slabs: int = 2) -> Iterator[Array]:
+    points = _points(view, piece)
+    top = slab_top(points, view.left_eye.centre) if slabs else None
+    if top is None:
+        yield piece
+        return
+    yield from _pieces(piece[_agreed(view, piece, points[:, 2] > top + _CLEARANCE)])
+    for lower in _pieces(piece[points[:, 2] < top - 0.04]):  # legs, and things beside them
+        yield from _off_its_slab(view, lower, slabs - 1)
+
+
+def _agreed(view: StereoView, samples: Array, kept: Array) -> Array:
+    """`kept`, after each sample has heard its like-coloured neighbours."""
+    pixels = samples[:, :2].astype(np.int32)
+    x, y, width, height = cv2.boundingRect(pixels)
+    columns, rows = (pixels - (x, y)).T
+    opinion = np.zeros((height, width), np.float32)
+    opinion[rows, columns] = np.where(kept, 1, -1)
+    return vote(view.left[y : y + height, x : x + width], opinion, 15)[rows, columns] > 0
+
+
+def _is_thing_sized(points: Array, view: StereoView) -> bool:
+    """Neither furniture, nor as thin as a leg or a cable."""
+    optical = view.left_eye.to_optical(points)
+    area = np.sum((optical[:, 2] / view.left_eye.lens.focal) ** 2)
+    length = np.linalg.norm(extent(optical[:, :2]))
+    size = extent(points)
+    post = area / length < 0.04 and size[2] > 4 * area / length
+    return bool(size.max() < LARGEST_THING and size[2] > 0.012 and area > 0.03**2 and not post)
+
+
+def _filled(samples: Array, depth: NearDepth) -> Image:
+    """The samples' outline, with the near but unmatched pixels that adjoin it."""
+    unmatched = depth.near & np.isnan(depth.disparity)
+    mask = np.zeros(unmatched.shape, np.uint8)
+    mask[samples[:, 1].astype(int), samples[:, 0].astype(int)] = 255
+    mask[(cv2.dilate(mask, np.ones((7, 7), np.uint8)) > 0) & unmatched] = 255
+    mask = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
+    outlines = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    return cv2.drawContours(mask, outlines, -1, 255, cv2.FILLED)
