@@ -1,0 +1,135 @@
+"""The attend-look-decide cycle."""
+
+import threading
+import uuid
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from eddie_vision.agent.body import Body
+from eddie_vision.agent.record import Record
+from eddie_vision.attention.attend import Glance
+from eddie_vision.attention.regions import Region
+from eddie_vision.attention.scan import by_travel, scan_path
+from eddie_vision.errors import EddieError, InterruptedWorkError
+from eddie_vision.gaze.acquisition import MAX_PAIRS
+from eddie_vision.gaze.rig import Gaze
+from eddie_vision.learning.answer import Answer
+from eddie_vision.memory.object_map import Observation
+from eddie_vision.memory.shape import Shape
+from eddie_vision.names import is_unnamed, unnamed_identity
+
+T = TypeVar("T")
+_ATTEMPTS = 2  # at each step of a search
+_MOST_FAULTS = 4  # in one search
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    observation: Observation
+    answer: Answer
+    identity: str  # a name, an unnamed identity, or empty if undecided
+    entry: int  # on the map
+
+    @property
+    def label(self) -> str | None:
+        return self.identity if self.identity and not is_unnamed(self.identity) else None
+
+
+class Cycle:
+    def __init__(self, body: Body, record: Record, stop: threading.Event) -> None:
+        self.faults: list[str] = []  # the failed steps of the last search
+        self._body, self._record, self._stop = body, record, stop
+        self._seen: list[Shape] = []  # in this search
+
+    def search(self, promising: Callable[[Region], bool] = lambda _: True) -> Iterator[Sighting]:
+        """Covers the head's range. What is not promising waits until the end."""
+        self.faults, self._seen, postponed = [], [], []
+        here = self.glance()
+        for gaze in scan_path(self._body.eyes.limits(), here.field, here.gaze):
+            glance = self._surviving(self.glance, gaze)
+            regions = by_travel(glance.regions, gaze) if glance else []
+            postponed += [region for region in regions if not promising(region)]
+            yield from self._examine_each(list(filter(promising, regions)))
+        yield from self._examine_each(postponed[::-1])
+        self._body.map.review([], [], complete=True)
+
+    def glance(self, gaze: Gaze | None = None, inhibit: bool = True) -> Glance:
+        """Attend: what is worth a look from here, and does the map still hold?"""
+        if gaze is not None:
+            self.turn(gaze)
+        glance = self._body.attend(inhibit)
+        self._body.map.review(glance.present, glance.absent)
+        return glance
+
+    def examine(self, region: Region) -> Sighting | None:
+        """Look, again until sure, then decide and put the thing on the map."""
+        seen = self.look(region)
+        if seen is None:
+            return None
+        answer = self._body.objects.recognize(seen.views)
+        for taken in range(1, MAX_PAIRS):
+            if answer.status != "uncertain":
+                break
+            self._check_stop()
+            if more := self._body.eyes.acquire(Region.of_shape(seen.shape), 1, taken):
+                seen = Observation(seen.views + more.views, seen.shape)
+                answer = self._body.objects.recognize(seen.views)
+        identity = self._remember(seen) if answer.status == "unknown" else answer.label or ""
+        entry = self._body.map.add(seen, identity, answer.confidence if answer.label else 0.0)
+        sighting = Sighting(seen, answer, identity, entry)
+        self._record.note("sighting", f"object {entry}: {sighting.label or 'unnamed'}")
+        return sighting
+
+    def look(self, region: Region, pairs: int = 1) -> Observation | None:
+        self._check_stop()
+        self._record.note("saccade", _angles(region.bearing))
+        return self._body.eyes.acquire(region, pairs)
+
+    def turn(self, gaze: Gaze, relative: bool = False) -> Gaze:
+        self._check_stop()
+        reached = self._body.eyes.turn(gaze, relative)
+        self._record.note("turn", _angles(reached))
+        return reached
+
+    def _remember(self, stranger: Observation) -> str:
+        """Learns a stranger under a private name, so that it is known when it is met again."""
+        identity = unnamed_identity(uuid.uuid4().hex[:12])
+        try:
+            self._body.objects.teach(identity, stranger.views)
+        except EddieError as error:  # it still goes on the map
+            self._record.note("fault", str(error))
+            return ""
+        return identity
+
+    def _examine_each(self, regions: list[Region]) -> Iterator[Sighting]:
+        for region in regions:
+            if any(shape.covers(region.position, region.ranged) for shape in self._seen):
+                continue
+            if sighting := self._surviving(self.examine, region):
+                self._seen.append(sighting.observation.shape)
+                yield sighting
+
+    def _surviving(self, step: Callable[..., T], argument: object) -> T | None:
+        """A node that died is back within seconds, so one failed step need not end a search."""
+        for _ in range(_ATTEMPTS):
+            try:
+                return step(argument)
+            except InterruptedWorkError:
+                raise
+            except EddieError as error:
+                self._record.note("fault", str(error))
+                self.faults.append(str(error))
+                if len(self.faults) >= _MOST_FAULTS:
+                    raise
+        return None
+
+    def _check_stop(self) -> None:
+        if self._stop.is_set():
+            raise InterruptedWorkError("stopped")
+
+
+def _angles(gaze: Gaze) -> str:
+    return f"pan {np.degrees(gaze.pan):.1f}, tilt {np.degrees(gaze.tilt):.1f} degrees"

@@ -1,0 +1,74 @@
+"""Getting one's bearings before a task: the head's calibration, and which room this is."""
+
+from eddie_vision.agent.body import Body
+from eddie_vision.agent.cycle import Cycle
+from eddie_vision.agent.record import Record
+from eddie_vision.attention.scan import level_path
+from eddie_vision.errors import EddieError, InterruptedWorkError
+from eddie_vision.gaze.rig import Gaze
+from eddie_vision.learning.answer import NOTHING_KNOWN, Answer
+from eddie_vision.learning.recognizer import View
+
+_ROOM_LOOKS = 3  # directions that must all fail before a room counts as unknown
+_FIXED_CAMERA_VIEWS = 3
+
+
+class Orientation:
+    def __init__(self, body: Body, cycle: Cycle, record: Record) -> None:
+        self._body, self._cycle, self._record = body, cycle, record
+
+    def prepare(self) -> None:
+        """Before a search. A head that was never calibrated does that first."""
+        limits = self._body.eyes.limits()
+        if limits.low != limits.high and not self._body.eyes.calibrated():
+            try:
+                self._body.eyes.calibrate()
+            except InterruptedWorkError:
+                raise
+            except EddieError as error:  # the nominal model is close for most heads
+                self._record.note("fault", str(error))
+        self.check_room()
+
+    def note_room(self) -> None:
+        """Without moving. One doubtful view, perhaps of a held object, changes nothing."""
+        if self._body.places.labels():
+            room = self._body.places.recognize([View(self._body.eyes.glimpse())]).label
+            if room:
+                self._body.map.enter(room)
+
+    def check_room(self) -> Answer:
+        """Looks level, in more directions if need be, and tells the map."""
+        if not self._body.places.labels():
+            return NOTHING_KNOWN
+        answers = []
+        for gaze in self._level_gazes(nearest_first=True)[:_ROOM_LOOKS]:
+            self._cycle.turn(gaze)
+            answers.append(self._body.places.recognize([View(self._body.eyes.glimpse())]))
+            if answers[-1].label:
+                break
+        answer = max(
+            answers, key=lambda a: (a.status == "known", a.status != "unknown", a.confidence)
+        )
+        if answer.status != "uncertain":
+            self._body.map.enter(answer.label or "")
+        return answer
+
+    def learn_room(self, room: str) -> int:
+        """Learns the view all round, turns back, and returns the lesson."""
+        start, views = self._cycle.turn(Gaze(), relative=True), []
+        gazes = self._level_gazes(nearest_first=False)
+        for gaze in gazes * (_FIXED_CAMERA_VIEWS if len(gazes) == 1 else 1):
+            self._cycle.turn(gaze)
+            views.append(View(self._body.eyes.glimpse()))
+        lesson = self._body.places.teach(room, views)
+        self._record.note("lesson", f"room: {room}")
+        if not self._body.map.room():
+            self._body.map.rename_room("", room)
+        self._body.map.enter(room)
+        self._cycle.turn(start)
+        return lesson
+
+    def _level_gazes(self, nearest_first: bool) -> list[Gaze]:
+        here = self._body.attend(True)
+        gazes = level_path(self._body.eyes.limits(), here.field, here.gaze)
+        return sorted(gazes, key=lambda g: abs(g.pan - here.gaze.pan)) if nearest_first else gazes

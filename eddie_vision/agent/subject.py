@@ -1,0 +1,37 @@
+"""What "this" refers to."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from eddie_vision.agent.agent import Agent
+from eddie_vision.attention.attend import Glance
+from eddie_vision.attention.regions import Region
+from eddie_vision.gaze.rig import HEAD_CENTRE, Gaze
+
+NOTHING_IN_FRONT = "I see nothing close in front of me."
+_WINDOW = 0.55  # of the field of view's shorter side
+
+
+def this_region(agent: Agent) -> Region:
+    """The thing near the line of sight, the closer the likelier; else the middle of the view."""
+    agent.orientation.note_room()
+    glance = agent.cycle.glance(inhibit=False)
+    window = agent.focus or window_at(glance.gaze, glance)
+
+    def off_sight(region: Region) -> float:
+        sights = [r.position - HEAD_CENTRE for r in (region, window)]
+        one, other = (sight / np.linalg.norm(sight) for sight in sights)
+        return float(np.linalg.norm(one - other))
+
+    things = [r for r in glance.regions if r.ranged and off_sight(r) < 0.4 * min(glance.field)]
+    return min(
+        things,
+        key=lambda r: (0.05 + off_sight(r)) * float(np.linalg.norm(r.position - HEAD_CENTRE)) ** 2,
+        default=replace(window, ranged=False),
+    )
+
+
+def window_at(gaze: Gaze, glance: Glance) -> Region:
+    side = _WINDOW * min(glance.field)
+    return Region(HEAD_CENTRE + gaze.base_from_head()[:, 0], False, side, side)
