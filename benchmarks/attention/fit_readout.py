@@ -17,7 +17,7 @@ from eddie_vision.datasets.images import read_image
 
 
 def density(points: Array, size: tuple[int, ...], grid: tuple[int, int]) -> Array:
-    counts, _, _ = np.histogram2d(*points.T[::-1], bins=size, range=[(0, side) for side in size])
+    counts, _ = np.histogramdd(points[:, ::-1], size, [(0, side) for side in size])
     smooth = cv2.GaussianBlur(counts, (0, 0), size[1] / 64)
     return cv2.resize(smooth, grid[::-1], interpolation=cv2.INTER_AREA)
 

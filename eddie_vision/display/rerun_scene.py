@@ -1,5 +1,7 @@
 """The head, the object map and the pictures as Rerun entities."""
 
+from typing import Any
+
 import cv2
 import numpy as np
 import rerun as rr
@@ -82,7 +84,12 @@ def _name(text: str, position: Array, colour: tuple[int, ...]) -> rr.Points3D:
 def _solid(solid: Solid) -> rr.Boxes3D | rr.Cylinders3D:
     centre, turn = solid.origin.translation, solid.origin.rotation.as_quat()
     colour = (solid.rgba * 255).astype(np.uint8)
-    shared = {"centers": [centre], "quaternions": [turn], "colors": [colour], "fill_mode": "solid"}
+    shared: dict[str, Any] = {
+        "centers": [centre],
+        "quaternions": [turn],
+        "colors": [colour],
+        "fill_mode": "solid",
+    }
     if solid.round:
         return rr.Cylinders3D(lengths=solid.size[2], radii=solid.size[0] / 2, **shared)
     return rr.Boxes3D(sizes=[solid.size], **shared)

@@ -10,14 +10,13 @@ from sensor_msgs.msg import CameraInfo
 
 from eddie_vision.devices.camera import SIDES
 from eddie_vision.display.shown import SearchPath, Shown
-from eddie_vision.gaze.rig import ASSUMED_BASELINE, ASSUMED_FIELD_OF_VIEW, Gaze, Lens
+from eddie_vision.gaze.rig import ASSUMED_BASELINE, ASSUMED_FIELD_OF_VIEW, Lens
 from eddie_vision.nodes.display_messages import shown_objects
 from eddie_vision.nodes.joint_history import JointHistory
 from eddie_vision.nodes.runtime import LATCHED
 from eddie_vision.nodes.stereo_messages import baseline, delivered_lens
 
 NEWEST_ONLY = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
-_LATEST = 2**62  # a stamp after every reading
 
 
 class Cameras:
@@ -76,14 +75,10 @@ class SceneFeed:
         node.create_subscription(ObjectMap, "object_map", self._on_map, LATCHED)
         node.create_subscription(Location, "location", self._on_location, LATCHED)
 
-    @property
-    def gaze(self) -> Gaze:
-        return self.history.at(_LATEST)
-
     def changed(self) -> bool:
         """Whether anything but the gaze is new since the last call."""
         touched, self._touched = self._touched, False
-        return self.path.follow(self.gaze) or touched
+        return self.path.follow(self.history.latest()) or touched
 
     def _touch(self) -> None:
         self._touched = True

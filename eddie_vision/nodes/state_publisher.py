@@ -2,7 +2,7 @@
 
 import math
 
-from geometry_msgs.msg import Vector3
+from eddie_msgs.msg import HeadModel
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import JointState
@@ -13,7 +13,7 @@ from eddie_vision.display.description import Description, Joint
 from eddie_vision.gaze.rig import NO_SKEW, Gaze
 from eddie_vision.nodes.display_feed import Cameras
 from eddie_vision.nodes.display_messages import transform_msg
-from eddie_vision.nodes.joint_history import SKEW_TOPIC
+from eddie_vision.nodes.joint_history import MODEL_TOPIC
 from eddie_vision.nodes.parameters import declare
 from eddie_vision.nodes.runtime import LATCHED
 
@@ -34,7 +34,7 @@ class StatePublisher(Node):
         self._moving = self.create_publisher(TFMessage, "/tf", 100)
         self._cameras = None if self._baseline else Cameras(self, self._describe)
         self._describe()
-        self.create_subscription(Vector3, SKEW_TOPIC, self._on_skew, LATCHED)
+        self.create_subscription(HeadModel, MODEL_TOPIC, self._on_model, LATCHED)
         if self._moves:
             self.create_subscription(
                 JointState, "joint_states", self._on_joints, qos_profile_sensor_data
@@ -48,8 +48,9 @@ class StatePublisher(Node):
         self._urdf.publish(String(data=description.urdf))
         self._static.publish(_transforms(fixed, Gaze(), self.get_clock().now().to_msg()))
 
-    def _on_skew(self, skew: Vector3) -> None:
-        self._skew = (skew.x, skew.y, skew.z)
+    def _on_model(self, model: HeadModel) -> None:
+        x, y, z = map(float, model.skew)
+        self._skew = (x, y, z)
         self._describe()
 
     def _on_joints(self, state: JointState) -> None:

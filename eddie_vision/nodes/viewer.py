@@ -52,7 +52,7 @@ class Viewer(Node):
                 Description(cameras.baseline, feed.history.skew), cameras.lenses["left"]
             )
             scene.show_map(feed.objects, feed.room, feed.path.points)
-        scene.show_gaze(feed.gaze)
+        scene.show_gaze(feed.history.latest())
 
     def _on_image(self, title: str, message: ImageMsg) -> None:
         self._scene.show_picture(title, from_image_msg(message))

@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from eddie_msgs.msg import Answer, Location, MapObject, ObjectMap
-from geometry_msgs.msg import Point, Vector3
+from eddie_msgs.msg import Answer, HeadModel, Location, MapObject, ObjectMap
+from geometry_msgs.msg import Point
 from scipy.spatial.transform import Rotation
 from sensor_msgs.msg import Image, JointState
 from std_msgs.msg import String
@@ -46,8 +46,7 @@ class Robot:
         self.map = node.create_publisher(ObjectMap, "object_map", LATCHED)
         location = Location(answer=Answer(status="known", label="kitchen"))
         node.create_publisher(Location, "location", LATCHED).publish(location)
-        skew = Vector3(**dict(zip("xyz", SKEW, strict=True)))
-        node.create_publisher(Vector3, "gaze/skew", LATCHED).publish(skew)
+        node.create_publisher(HeadModel, "gaze/model", LATCHED).publish(HeadModel(skew=SKEW))
 
     def show(self, *entries):
         self.map.publish(ObjectMap(objects=entries))
