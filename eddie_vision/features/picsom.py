@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from eddie_vision.arrays import Array, Image
+from eddie_vision.features.byte_words import ByteWords
 from eddie_vision.features.mpeg7 import mpeg7_features
 from eddie_vision.features.vocabulary import learn_vocabulary
 from eddie_vision.features.word_bags import BAGS, Local, local_descriptors, word_bags
@@ -33,6 +34,12 @@ FEATURES = (
     *HISTOGRAMS,
 )
 
+Vocabularies = Mapping[str, ByteWords]
+
+
+def prepared(words: Mapping[str, Array]) -> Vocabularies:
+    return {source: ByteWords(words[source]) for source in SOURCES}
+
 
 def working_size(image: Image) -> Image:
     """The image at the one size that features are made at, so that any camera's compare."""
@@ -41,7 +48,7 @@ def working_size(image: Image) -> Image:
     return cv2.resize(image, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR)
 
 
-def extract(image: Image, vocabularies: Mapping[str, Array]) -> dict[str, Array]:
+def extract(image: Image, vocabularies: Vocabularies) -> dict[str, Array]:
     """The features, in the order of FEATURES, as float16: the form in which they are kept."""
     image = working_size(image)
     hsv = cv2.cvtColor(image, cv2.COLOR_BGR2HSV_FULL)
@@ -55,14 +62,13 @@ def sample_descriptors(image: Image, most: int) -> dict[str, Array]:
 
     def some(found: Local) -> Array:
         chosen = np.random.default_rng(0).permutation(len(found.descriptors))[:most]
-        return found.descriptors[chosen].astype(np.uint8)
+        return found.descriptors[chosen]
 
     return {source: some(found) for source, found in local_descriptors(working_size(image)).items()}
 
 
 def learn_words(samples: Iterable[Array]) -> Array:
-    """A vocabulary of whole numbers. Distances to it are exact, so every BLAS finds one word."""
     descriptors = np.concatenate(list(samples))
     if not len(descriptors):  # no frame has a corner
-        return np.zeros((1, descriptors.shape[1]), np.float32)
-    return np.rint(learn_vocabulary(descriptors, WORDS))
+        return np.zeros((1, descriptors.shape[1]), np.uint8)
+    return np.rint(learn_vocabulary(descriptors, WORDS)).astype(np.uint8)

@@ -14,12 +14,14 @@ import numpy as np
 from eddie_vision.arrays import Array, Image
 
 LENGTH = 128
+NORM, LARGEST = 256, 127  # of a descriptor, and of one of its values
 _OPPONENT_FROM_BGR = (
     np.array([[0, -1, 1], [-2, 1, 1], [1, 1, 1]]) / np.sqrt([[2], [6], [3]])
 ).astype(np.float32)
 _FAINT = 0.5  # grey levels a pixel; a descriptor of weaker gradients fades, as it shows noise
 _ALONG = np.exp(-((np.arange(4) - 1.5) ** 2) / 8)
 _WINDOW = np.outer(_ALONG, np.repeat(_ALONG, 8)).astype(np.float32)
+_STRIP = 8  # patches side by side, whose sums fit the processor's nearest cache
 
 f32 = np.float32
 
@@ -41,7 +43,7 @@ def dense_sift(channels: Sequence[Array], cell: int) -> Array:
     The channels are float32 images of one size.
     """
     rows, columns = (_count(size, cell) for size in channels[0].shape)
-    out = np.empty((rows * columns, len(channels), LENGTH), np.float32)
+    out = np.empty((rows * columns, len(channels), LENGTH), np.uint8)
     for slot, channel in enumerate(channels):
         _dense(channel, cell, rows, columns, out, slot)
     return out
@@ -49,7 +51,7 @@ def dense_sift(channels: Sequence[Array], cell: int) -> Array:
 
 def sift_at(channels: Sequence[Array], points: Array, cell: int) -> Array:
     """The descriptors centred on whole-pixel x, y points. `cell` is even."""
-    out = np.empty((len(points), len(channels), LENGTH), np.float32)
+    out = np.empty((len(points), len(channels), LENGTH), np.uint8)
     for slot, channel in enumerate(channels):
         _sparse(channel, points, cell, out, slot)
     return out
@@ -61,7 +63,7 @@ def _count(size: int, cell: int) -> int:
 
 @numba.njit(cache=True, nogil=True)
 def _dense(channel: Array, cell: int, rows: int, columns: int, out: Array, slot: int) -> None:
-    cells, scratch = _cells(channel, 0, 0, rows + 3, columns + 3, cell), np.empty(LENGTH, f32)
+    cells, scratch = _cells(channel, 0, rows + 3, columns + 3, cell), np.empty(LENGTH, f32)
     for row in range(rows):
         for column in range(columns):
             _describe(cells, row, column, cell, scratch, out[row * columns + column, slot])
@@ -69,10 +71,23 @@ def _dense(channel: Array, cell: int, rows: int, columns: int, out: Array, slot:
 
 @numba.njit(cache=True, nogil=True)
 def _sparse(channel: Array, points: Array, cell: int, out: Array, slot: int) -> None:
-    scratch, reach = np.empty(LENGTH, f32), 3 * cell // 2
-    for index in range(len(points)):
-        cells = _cells(channel, points[index, 1] - reach, points[index, 0] - reach, 4, 4, cell)
-        _describe(cells, 0, 0, cell, scratch, out[index, slot])
+    """Patches are copied side by side and summed as one image, as long rows vectorise."""
+    (height, width), side, pitch = channel.shape, 5 * cell + 1, 6 * cell
+    strip, scratch = np.zeros((side, _STRIP * pitch), f32), np.empty(LENGTH, f32)
+    for first in range(0, len(points), _STRIP):
+        some = points[first : first + _STRIP]
+        for index in range(len(some)):
+            left, top = some[index, 0] - side // 2, some[index, 1] - side // 2
+            for y in range(side):
+                source, target = (
+                    channel[min(max(top + y, 0), height - 1)],
+                    strip[y, index * pitch :],
+                )
+                for x in range(side):
+                    target[x] = source[np.uint64(min(max(left + x, 0), width - 1))]
+        cells = _cells(strip, cell, 4, 6 * len(some) - 2, cell)
+        for index in range(len(some)):
+            _describe(cells, 0, 6 * index, cell, scratch, out[first + index, slot])
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy", inline="always")
@@ -87,58 +102,58 @@ def _direction(dx: np.float32, dy: np.float32) -> np.float32:
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _cells(channel: Array, top: int, left: int, rows: int, columns: int, cell: int) -> Array:
-    """Histograms of the cells centred on (top, left) + cell x (row, column), with a border of one.
+def _cells(channel: Array, margin: int, rows: int, columns: int, cell: int) -> Array:
+    """Histograms of the cells centred on margin + cell x (row, column): rows x (columns x 8).
 
-    Pixel rows are first summed into rows of cells, a direction at a time, which vectorises.
+    Pixel rows are first summed into a band for a row of cells, a direction at a time.
     """
-    height, width = channel.shape
-    start, end = max(1, left - cell + 1), min(width - 1, left + columns * cell)
-    span = max(0, end - start)
-    bands = np.zeros((2, 8, span), f32)  # for the row of cells above a pixel, and the one below
+    (height, width), lead = channel.shape, cell - margin
+    span = min(width - 1, margin + columns * cell) - 1
+    bands = np.zeros((2, 8, (columns + 1) * cell), f32)  # above a pixel, and below it
     lengths, angles = np.empty(span, f32), np.empty(span, f32)
-    cells = np.zeros((rows + 2, (columns + 2) * 8), f32)
+    cells = np.empty((rows, columns * 8), f32)
     for row in range(rows + 1):
-        upper, lower, first = bands[row % 2], bands[1 - row % 2], top + (row - 1) * cell
-        for y in range(max(1, first if row else first + 1), min(height - 1, first + cell)):
-            before, after = channel[y, start - 1 : end], channel[y, start + 1 : end + 1]
-            above, below = channel[y - 1, start:end], channel[y + 1, start:end]
+        upper, lower, first = bands[row % 2], bands[1 - row % 2], row * cell - lead
+        for y in range(max(1, first), min(height - 1, first + cell)):
+            before, after = channel[y], channel[y, 2:]
+            above, below = channel[y - 1, 1:], channel[y + 1, 1:]
             for i in range(span):
                 dx, dy = after[i] - before[i], below[i] - above[i]
                 lengths[i], angles[i] = np.sqrt(dx * dx + dy * dy) * f32(0.5), _direction(dx, dy)
             down = f32(y - first) / f32(cell)
             for direction in range(8):
+                high, low = upper[direction, lead + 1 :], lower[direction, lead + 1 :]
                 for i in range(span):
                     off = abs(angles[i] - f32(direction))
                     share = max(f32(0), max(f32(1) - off, off - f32(7))) * lengths[i]
-                    upper[direction, i] += share * (f32(1) - down)
-                    lower[direction, i] += share * down
+                    high[i] += share * (f32(1) - down)
+                    low[i] += share * down
         if row:
-            _gather(upper, start - left + cell, cell, cells[row])
+            _gather(upper, cell, cells[row - 1])
         upper[:] = 0
     return cells
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy", inline="always")
-def _gather(band: Array, offset: int, cell: int, cells: Array) -> None:
-    """Shares each column of a band between its two cells."""
-    column, within = divmod(offset, cell)
-    for i in range(band.shape[1]):
-        right, pair = f32(within) / f32(cell), cells[column * 8 : column * 8 + 16]
-        for direction in range(8):
-            pair[direction] += band[direction, i] * (f32(1) - right)
-            pair[direction + 8] += band[direction, i] * right
-        within += 1
-        if within == cell:
-            column, within = column + 1, 0
+@numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def _gather(band: Array, cell: int, cells: Array) -> None:
+    """Sums a band into its cells, with weights that fall linearly from each cell's centre."""
+    smooth, flat = np.zeros(band.size - 2 * cell + 1, f32), band.reshape(-1)
+    for tap in range(1, 2 * cell):
+        weight, source = f32(1) - f32(abs(tap - cell)) / f32(cell), flat[tap:]
+        for i in range(len(smooth)):
+            smooth[i] += weight * source[i]
+    for direction in range(8):
+        source = smooth[direction * band.shape[1] :]
+        for column in range(len(cells) // 8):
+            cells[np.uint64(column * 8 + direction)] = source[np.uint64(column * cell)]
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy", inline="always")
 def _describe(cells: Array, row: int, column: int, cell: int, raw: Array, out: Array) -> None:
-    """Lowe's normalisation: to unit length, clipped at 0.2, to length 512, as whole numbers."""
+    """Lowe's normalisation: to unit length, clipped at 0.2, to length NORM, as whole numbers."""
     energy, clipped = f32(1e-12), f32(1e-12)
     for down in range(4):
-        source, target = cells[row + 1 + down, column * 8 + 8 :], raw[down * 32 :]
+        source, target = cells[row + down, column * 8 :], raw[down * 32 :]
         weights = _WINDOW[down]
         for i in range(32):
             target[i] = source[i] * weights[i]
@@ -148,6 +163,6 @@ def _describe(cells: Array, row: int, column: int, cell: int, raw: Array, out: A
     for i in range(LENGTH):
         raw[i] = min(raw[i], f32(0.2) * length)
         clipped += raw[i] * raw[i]
-    scale = f32(512) / np.sqrt(clipped) * min(f32(1), length / f32(_FAINT * cell * cell))
+    scale = f32(NORM) / np.sqrt(clipped) * min(f32(1), length / f32(_FAINT * cell * cell))
     for i in range(LENGTH):
-        out[i] = min(f32(255), np.floor(raw[i] * scale + f32(0.5)))
+        out[i] = np.int32(min(f32(LARGEST), raw[i] * scale + f32(0.5)))

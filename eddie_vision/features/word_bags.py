@@ -11,20 +11,21 @@ import numba
 import numpy as np
 
 from eddie_vision.arrays import Array, Image
+from eddie_vision.features.byte_words import ByteWords
 from eddie_vision.features.harris_laplace import harris_laplace, pyramid
 from eddie_vision.features.upright_sift import (
     LENGTH,
+    NORM,
     dense_centres,
     dense_sift,
     opponent_channels,
     sift_at,
 )
-from eddie_vision.features.vocabulary import nearest_words
 
 DENSE_CELL = 8
 CORNER_CELL = 4  # in the pixels of the corner's own level
 SOFT_WORDS = 5
-SOFTNESS = 0.05 * 512**2 / LENGTH  # twice the variance of the soft kernel, for each dimension
+SOFTNESS = 0.05 * NORM**2 / LENGTH  # twice the variance of the soft kernel, for each dimension
 
 
 class Bag(NamedTuple):
@@ -69,15 +70,17 @@ def local_descriptors(image: Image) -> dict[str, Local]:
     return found
 
 
-def word_bags(local: Mapping[str, Local], vocabularies: Mapping[str, Array]) -> dict[str, Array]:
+def word_bags(
+    local: Mapping[str, Local], vocabularies: Mapping[str, ByteWords]
+) -> dict[str, Array]:
     """Histograms that sum to 1, or to 0 for no descriptors. A pyramid adds the four quarters."""
     nearest = {
-        source: nearest_words(found.descriptors, vocabularies[source], SOFT_WORDS)
+        source: vocabularies[source].nearest(found.descriptors, SOFT_WORDS)
         for source, found in local.items()
     }
     bags = {}
     for name, (source, soft, split) in BAGS.items():
-        (words, distances), (size, length) = nearest[source], vocabularies[source].shape
+        (words, distances), (size, length) = nearest[source], vocabularies[source].words.shape
         used = words.shape[1] if soft else 1
         quarters = _count(words, distances, used, SOFTNESS * length, local[source].places, size)
         whole = quarters.sum(axis=0)
@@ -94,7 +97,7 @@ def _count(
     for row in range(len(words)):
         quarter = int(places[row, 0] >= 0.5) + 2 * int(places[row, 1] >= 0.5)
         for rank in range(1, used):
-            shares[rank] = np.exp((distances[row, 0] - distances[row, rank]) / softness)
+            shares[rank] = np.exp(-distances[row, rank] / softness)
         total = shares.sum() * len(words)
         for rank in range(used):
             quarters[quarter, words[row, rank]] += shares[rank] / total

@@ -135,6 +135,8 @@ def _sample(labels: Array, label: int, effort: Effort) -> Array:
 
 
 def _to_taught(vectors: Array, taught: Array, chi_square: bool) -> Array:
+    if taught.all():
+        return distances(vectors, vectors, chi_square=chi_square)
     columns = vectors[taught]
     apart = np.empty((len(vectors), len(columns)), np.float32)
     apart[taught] = distances(columns, columns, chi_square=chi_square)

@@ -74,7 +74,9 @@ class Training:
         self._selection_folds = self._folds(taught, SELECTION_FOLDS).repeat(self._cameras)
         names = sorted(data.features, key=lambda name: -data.features[name].shape[2])
         tasks = (([part.features[n] for part in parts], examples, n in HISTOGRAMS) for n in names)
-        trained = progress(share_out(_train, tasks, at_once=2), "training detectors", len(names))
+        columns = int(examples.taught.sum()) + 3 * data.features[names[0]].shape[2]
+        memory = 4 * len(examples.labels) * columns  # distances, vectors and one room's kernel
+        trained = progress(share_out(_train, tasks, 2, memory), "training detectors", len(names))
         self._trained = dict(zip(names, trained, strict=True))
 
     def _folds(self, taught: Array, count: int) -> Array:

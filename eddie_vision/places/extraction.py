@@ -69,7 +69,7 @@ class Extractor:
             survey.sample[i] for i in spread(np.arange(len(survey.sample)), VOCABULARY_FRAMES)
         ]
         self._folder = paths.cache() / "picsom" / f"{picsom.VERSION}-{_digest(images)}"
-        self.vocabularies = self._load("vocabularies") or self._learn(images)
+        self.vocabularies = picsom.prepared(self._load("vocabularies") or self._learn(images))
         self._folder.touch()
         folders = sorted(self._folder.parent.iterdir(), key=lambda folder: -folder.stat().st_mtime)
         for folder in folders[KEPT_VOCABULARIES:]:
@@ -86,7 +86,7 @@ class Extractor:
         keys: list[str] = []
         batches: dict[str, Mapping[str, Array]] = {}
 
-        def uncached() -> Iterator[tuple[list[Image], Mapping[str, Array]]]:
+        def uncached() -> Iterator[tuple[list[Image], picsom.Vocabularies]]:
             while batch := list(islice(images, _BATCH)):
                 keys.append(_digest(batch))
                 if cached := self._load(keys[-1]):
@@ -127,7 +127,7 @@ class Extractor:
 
 
 def _extract(
-    images: list[Image], vocabularies: Mapping[str, Array]
+    images: list[Image], vocabularies: picsom.Vocabularies
 ) -> tuple[str, dict[str, Array]]:
     each = [picsom.extract(image, vocabularies) for image in images]
     return _digest(images), {name: np.stack([one[name] for one in each]) for name in each[0]}

@@ -33,7 +33,7 @@ def combined(scores: Array, combination: str) -> Array:
 @dataclass(frozen=True)
 class PicsomRecognizer:
     labels: list[str]
-    vocabularies: Mapping[str, Array]
+    vocabularies: picsom.Vocabularies
     banks: Sequence[Bank]  # one for both cameras, or the left's and the right's
     rules: Mapping[str, Rule]  # for each combination
     combination: str
@@ -71,7 +71,7 @@ class PicsomRecognizer:
             "rules": {name: rule._asdict() for name, rule in self.rules.items()},
             "fusion": [{n: w.tolist() for n, w in bank.weights.items()} for bank in self.banks],
         }
-        arrays = {f"words.{name}": w.astype(np.uint8) for name, w in self.vocabularies.items()}
+        arrays = {f"words.{name}": w.words for name, w in self.vocabularies.items()}
         for number, bank in enumerate(self.banks):
             for name, detectors in bank.detectors.items():
                 arrays |= {f"{number}.{name}.{part}": getattr(detectors, part) for part in _PARTS}
@@ -89,7 +89,7 @@ def from_file(file: ModelFile) -> PicsomRecognizer:
         )
         for number, fusion in enumerate(settings["fusion"])
     ]
-    words = {source: arrays[f"words.{source}"].astype(np.float32) for source in picsom.SOURCES}
+    words = picsom.prepared({source: arrays[f"words.{source}"] for source in picsom.SOURCES})
     rules = {name: Rule(**settings["rules"][name]) for name in COMBINATIONS}
     return PicsomRecognizer(settings["rooms"], words, banks, rules, settings["combination"])
 
