@@ -9,6 +9,7 @@ from rclpy.action import ActionClient
 from rclpy.node import Node
 
 from eddie_vision.errors import EddieError, InterruptedWorkError
+from eddie_vision.nodes.runtime import running
 
 _POLL = 0.05
 DISCOVERY_TIME = 30.0  # also covers a node that is still starting
@@ -24,6 +25,8 @@ def wait_until(
     """Polls until the condition holds. `check` may end the wait by raising."""
     deadline = time.monotonic() + timeout
     while not condition():
+        if not running():
+            raise InterruptedWorkError("shutting down")
         if check:
             check()
         if time.monotonic() > deadline:
@@ -47,7 +50,7 @@ def _checked(response: Any) -> Any:
 class Service:
     """A service as a function. An `error` in the response is raised as an EddieError."""
 
-    def __init__(self, node: Node, kind: Any, name: str, timeout: float = 60.0) -> None:
+    def __init__(self, node: Node, kind: Any, name: str, timeout: float = 30.0) -> None:
         self._client = node.create_client(kind, name)
         self._request = kind.Request
         self._name = node.resolve_service_name(name)
@@ -73,7 +76,7 @@ class Action:
     """An action as a function, which cancels its goal when `stop` is set."""
 
     def __init__(
-        self, node: Node, kind: Any, name: str, stop: threading.Event, timeout: float = 120.0
+        self, node: Node, kind: Any, name: str, stop: threading.Event, timeout: float = 40.0
     ) -> None:
         self._client = ActionClient(node, kind, name)
         self._goal = kind.Goal

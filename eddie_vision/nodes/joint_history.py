@@ -5,36 +5,45 @@ from collections import deque
 from collections.abc import Callable
 
 import numpy as np
-from geometry_msgs.msg import Vector3
+from eddie_msgs.msg import HeadModel as HeadModelMsg
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
 from rclpy.time import Time
 from sensor_msgs.msg import JointState
 
 from eddie_vision.errors import EddieError
-from eddie_vision.gaze.rig import NO_SKEW, Gaze, Skew
+from eddie_vision.gaze.rig import Gaze, Skew
+from eddie_vision.gaze.saccade import HeadModel
+from eddie_vision.nodes.health import Health
 from eddie_vision.nodes.parameters import declare
 from eddie_vision.nodes.runtime import LATCHED
 
-SKEW_TOPIC = "gaze/skew"
+MODEL_TOPIC = "gaze/model"
 
 
 class JointHistory:
-    """Follows `joint_states` and the calibrated skew. A fixed camera is always at zero."""
+    """Follows `joint_states` and the head's calibration. A fixed camera is always at zero."""
 
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: Node, health: Health | None = None) -> None:
         self.moves = declare(node, "pan_tilt", True, "Whether the cameras are on a pan-tilt unit")
         prefix = declare(node, "joint_name_prefix", "ptu_", "The joints are <prefix>pan and tilt")
         self.joints = [f"{prefix}pan", f"{prefix}tilt"]
-        self.skew: Skew = NO_SKEW
+        self.model = HeadModel()
         self._topic = node.resolve_topic_name("joint_states")
         self._samples: deque[tuple[int, Gaze]] = deque(maxlen=500)
         self._arrived = threading.Condition()
-        node.create_subscription(Vector3, SKEW_TOPIC, self._on_skew, LATCHED)
+        node.create_subscription(HeadModelMsg, MODEL_TOPIC, self._on_model, LATCHED)
         if self.moves:
-            node.create_subscription(
-                JointState, "joint_states", self._on_joints, qos_profile_sensor_data
-            )
+            subscribe = health.subscribe if health else node.create_subscription
+            subscribe(JointState, "joint_states", self._on_joints, qos_profile_sensor_data)
+
+    @property
+    def skew(self) -> Skew:
+        return self.model.skew
+
+    def latest(self) -> Gaze:
+        with self._arrived:
+            return self._samples[-1][1] if self._samples else Gaze()
 
     def at(self, stamp: int) -> Gaze:
         """The gaze at a time in ns, interpolated; the nearest reading outside the history."""
@@ -54,12 +63,13 @@ class JointHistory:
 
     def measured_at(self, stamp: int) -> Gaze:
         """As `at`, for a worker thread: it first waits for a reading from after that time."""
-        if self.moves and not self.wait_for(lambda newest, _: newest >= stamp, 5.0):
+        if self.moves and not self.wait_for(lambda newest, _: newest >= stamp, 10.0):
             raise EddieError(f"no joint angles arrive on {self._topic}; is the pan-tilt unit on?")
         return self.at(stamp)
 
-    def _on_skew(self, skew: Vector3) -> None:
-        self.skew = (skew.x, skew.y, skew.z)
+    def _on_model(self, model: HeadModelMsg) -> None:
+        x, y, z = map(float, model.skew)
+        self.model = HeadModel((x, y, z), model.zoom)
 
     def _on_joints(self, state: JointState) -> None:
         angles = dict(zip(state.name, state.position, strict=False))

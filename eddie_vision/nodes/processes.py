@@ -36,8 +36,8 @@ class Processes:
         self._specs = {spec.name: spec for spec in specs}
         self._environment = {**os.environ, **(environment or {}), PARENT_VARIABLE: str(os.getpid())}
         self._arguments = ["--log-level", log_level, "--disable-external-lib-logs"]
-        self._arguments += ["-r", f"__ns:=/{namespace.strip('/')}"]
         self._arguments += ["--params-file", str(params_file)] if params_file else []
+        self._namespace = namespace
         self._ending = threading.Event()
         self._watcher = threading.Thread(target=self._restart_the_dead, daemon=True)
         self.running: dict[str, subprocess.Popen[bytes]] = {}
@@ -78,8 +78,14 @@ class Processes:
         file = Path(self._folder.name) / f"{name}.yaml"  # a file keeps any text as text
         settings = {"/**": {"ros__parameters": dict(spec.parameters)}}
         file.write_text(yaml.dump(settings, Dumper=_QuotingDumper, allow_unicode=True), "utf-8")
-        command = [sys.executable, "-m", "eddie_vision.nodes.start", spec.module or name]
-        command += ["--ros-args", "-r", f"__node:={name}"]
+        command = [sys.executable, "-m", "eddie_vision.nodes.start", spec.program]
+        command += [
+            "--ros-args",
+            "-r",
+            f"__node:={name}",
+            "-r",
+            f"__ns:={spec.within(self._namespace)}",
+        ]
         command += ["--params-file", str(file)] if spec.parameters else []
         self.running[name] = subprocess.Popen(
             command + self._arguments,

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import rclpy
+from rclpy.action import ActionServer, CancelResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
@@ -24,15 +25,15 @@ _WORKER = "eddie worker"
 _ending = threading.Event()
 
 
-def spin(create: Callable[[], Node], running: Callable[[], bool]) -> None:
-    """Spins a new node while `running()`. A node cleans up in `destroy_node`."""
+def spin(create: Callable[[], Node], wanted: Callable[[], bool]) -> None:
+    """Spins a new node while `wanted()`. A node cleans up in `destroy_node`."""
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
         node = create()
         executor = SingleThreadedExecutor()
         executor.add_node(node)
         try:
-            while running():
+            while wanted():
                 executor.spin_once(timeout_sec=0.25)
         finally:
             _ending.set()
@@ -75,8 +76,20 @@ def client_node(
 
 def start_worker(work: Callable[[Callable[[], bool]], None]) -> None:
     """Runs `work(running)` in a thread, which the process waits for briefly as it ends."""
-    arguments = (lambda: not _ending.is_set(),)
-    threading.Thread(target=work, args=arguments, name=_WORKER, daemon=True).start()
+
+    def run() -> None:
+        try:
+            work(running)
+        except Exception:
+            if running():  # later, the node's publishers and clients are gone from under it
+                raise
+
+    threading.Thread(target=run, name=_WORKER, daemon=True).start()
+
+
+def running() -> bool:
+    """False once this process's node has begun to shut down."""
+    return not _ending.is_set()
 
 
 async def in_thread(node: Node, work: Callable[[], T]) -> T:
@@ -84,7 +97,7 @@ async def in_thread(node: Node, work: Callable[[], T]) -> T:
     future, executor = Future(), node.executor
     outcome: list[Any] = []
 
-    def run(running: Callable[[], bool]) -> None:
+    def run(_: Callable[[], bool]) -> None:
         try:
             outcome.extend([work(), None])
         except Exception as error:
@@ -123,3 +136,28 @@ def serve(node: Node, service: Any, name: str, fill: Callable[[Any, Any], None])
         return await respond(node, response, lambda: fill(request, response))
 
     node.create_service(service, name, callback, callback_group=ReentrantCallbackGroup())
+
+
+def serve_action(node: Node, action: Any, name: str, fill: Callable[[Any, Any], None]) -> None:
+    """As `serve`, for an action: `fill(goal_handle, result)`, which should heed cancellation."""
+
+    async def execute(goal: Any) -> Any:
+        result = action.Result()
+        await respond(node, result, lambda: fill(goal, result))
+        if goal.is_cancel_requested:
+            goal.canceled()
+        elif result.error:
+            goal.abort()
+        else:
+            goal.succeed()
+        return result
+
+    ActionServer(
+        node,
+        action,
+        name,
+        execute,
+        callback_group=ReentrantCallbackGroup(),
+        cancel_callback=lambda _: CancelResponse.ACCEPT,
+        result_timeout=10,  # seconds for which a result, with its images, is kept
+    )
