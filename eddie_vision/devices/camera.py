@@ -45,13 +45,15 @@ class CameraSource(Protocol):
     names: Sequence[str] = ()  # once open, the names under which the calibrations are stored
     warning: str = ""  # a fault that the source works around
 
-    def open(self) -> None: ...
+    def open(self) -> None:
+        return
 
     def read(self, timeout: float) -> Exposure | None:
         """The next exposure, or None if there is none within `timeout` seconds."""
 
     def close(self) -> None:
         """Also called after an `open` that failed."""
+        return
 
     def counts(self) -> Mapping[str, object]:
         """Figures for the diagnostics."""

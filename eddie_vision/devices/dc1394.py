@@ -149,7 +149,8 @@ SIGNATURES: dict[str, tuple[Any, list[Any]]] = {
     "camera_free": (None, [_CAMERA]),
     "capture_get_fileno": (c.c_int, [_CAMERA]),
     "get_control_registers": (enum, [_CAMERA, u64, c.POINTER(u32), u32]),
-} | {
+}
+SIGNATURES |= {
     name: (enum, [_CAMERA, *arguments, *map(c.POINTER, results)])
     for name, (arguments, results) in CAMERA_CALLS.items()
 }

@@ -23,6 +23,8 @@ class Driver(LifecycleNode):
         if declare(self, "autostart", True, "Configure and activate without a lifecycle manager"):
             # Runs once the node spins, and so after a subclass has finished its constructor.
             self.create_guard_condition(self._start).trigger()
+        else:
+            self.health.warn("device", f"{name} waits to be configured and activated")
 
     def drive(self) -> None:
         """Opens the device, serves it until `stopping` is set, and closes it."""

@@ -1,0 +1,21 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- Fast DDS's default shared-memory segment is smaller than one image, and most frames would be
+     lost. This adds a large one, which is used first. It adds no network transport and removes
+     none, so other machines and ROS_AUTOMATIC_DISCOVERY_RANGE work as they do without it. -->
+<profiles xmlns="http://www.eprosima.com">
+  <transport_descriptors>
+    <transport_descriptor>
+      <transport_id>images</transport_id>
+      <type>SHM</type>
+      <segment_size>67108864</segment_size>
+      <port_queue_capacity>4096</port_queue_capacity>
+    </transport_descriptor>
+  </transport_descriptors>
+  <participant profile_name="eddie" is_default_profile="true">
+    <rtps>
+      <userTransports>
+        <transport_id>images</transport_id>
+      </userTransports>
+    </rtps>
+  </participant>
+</profiles>
