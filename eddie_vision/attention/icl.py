@@ -12,7 +12,7 @@ from eddie_vision.arrays import Array, Image
 SIZE = (120, 80)
 PATCH = 8
 BLUR = 3.0  # pixels at SIZE
-_ROWS_A_BLOCK = 4  # of patches: a block and its responses stay in the processor's cache
+_ROWS = 8  # of patches, filtered together
 
 
 @cache
@@ -33,15 +33,37 @@ def icl_saliency(image: Image) -> Array:
 
 def _responses(small: Image) -> Array:
     """r = |W x| for every patch x, one a row."""
-    lines = (small / np.float32(255)).reshape(len(small), -1)
-    patches = sliding_window_view(lines, (PATCH, 3 * PATCH))[:, ::3]
-    weights = filters().T
-    responses = np.empty((*patches.shape[:2], weights.shape[1]), np.float32)
-    for row in range(0, len(patches), _ROWS_A_BLOCK):
-        block = responses[row : row + _ROWS_A_BLOCK].reshape(-1, weights.shape[1])
-        np.matmul(patches[row : row + _ROWS_A_BLOCK].reshape(len(block), -1), weights, out=block)
-        np.abs(block, out=block)
-    return responses.reshape(-1, weights.shape[1])
+    from_lines, weights, to_responses = _toom_cook()
+    rows, columns = SIZE[1] - PATCH + 1, SIZE[0] - PATCH + 1
+    lines = np.pad(small.reshape(len(small), -1), ((0, -rows % _ROWS), (0, 0))) / np.float32(255)
+    responses = np.empty((rows, columns * len(filters())), np.float32)
+    products = np.empty((len(weights), columns, len(filters())), np.float32)
+    for row in range(0, rows, _ROWS):
+        mixed = from_lines @ lines[row : row + len(weights)]
+        np.matmul(sliding_window_view(mixed, 3 * PATCH, axis=1)[:, ::3].copy(), weights, products)
+        block = responses[row : row + _ROWS]
+        np.matmul(to_responses[: len(block)], products.reshape(len(weights), -1), block)
+        np.abs(block, block)
+    return responses.reshape(rows * columns, -1)
+
+
+@cache
+def _toom_cook() -> tuple[Array, Array, Array]:
+    """Filtering down the columns as a product of polynomials, evaluated and interpolated.
+
+    `_ROWS` rows of responses then take `_ROWS + 7` products with a line of each filter, in place
+    of `8 * _ROWS`. Points spread round the projective line keep this accurate in float32.
+    """
+    count = _ROWS + PATCH - 1
+    angles = np.pi * np.arange(count)[:, None] / count
+
+    def evaluation(terms: int) -> Array:
+        return np.sin(angles) ** np.arange(terms) * np.cos(angles) ** np.arange(terms)[::-1]
+
+    weights = np.einsum("pl,flx->pxf", evaluation(PATCH), filters().reshape(-1, PATCH, 3 * PATCH))
+    parts = np.linalg.inv(evaluation(count)).T, weights, evaluation(_ROWS).T
+    from_lines, weights, to_responses = (np.ascontiguousarray(p, np.float32) for p in parts)
+    return from_lines, weights, to_responses
 
 
 def _energy(activity: Array) -> Array:

@@ -4,9 +4,13 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from eddie_vision.arrays import Array, Image
 
+Slant = tuple[float, float]  # the disparity gained a column and a row
+
+_TILES = 8  # along a side of a block, in the search for its slant
 _NOISE = 0.05  # grey levels squared: detail this faint counts half as much as a strong edge
 _STIFFNESS = 0.02  # holds the slant at its start where the texture does not fix it
 
@@ -35,7 +39,7 @@ class Peak:
 
     disparity: float
     dy: float
-    shear: float  # disparity gained a row
+    slant: Slant
     score: float  # the correlation
     rival: float  # the best correlation at a clearly different disparity
 
@@ -64,17 +68,18 @@ class Details:
     def swapped(self) -> "Details":
         return replace(self, left=self.right, right=self.left, low=-self.high, high=-self.low)
 
-    def search(self, block: Block, shear: float = 0.0) -> Peak:
+    def search(self, block: Block, slant: Slant = (0.0, 0.0)) -> Peak:
         """Correlates at every whole offset. What lies outside the right image counts as 0."""
         height, width = block.weights.shape
         near = round(3 * self.scale)
         high = min(self.high, block.x + width) + near + 1  # so that a peak at an end has rivals
         low = min(max(self.low, block.x - self.right.shape[1]) - near - 1, high)
         top = block.y - self.rows
-        start = block.x - high - shear * (top - block.centre[1])
+        (across, down), (cx, cy) = slant, block.centre
+        start = cx + (1 - across) * (block.x - high - cx) - down * (top - cy)
         band = cv2.warpAffine(
             self.right,
-            np.array([[1, -shear, start], [0, 1, top]]),
+            np.array([[1 - across, -down, start], [0, 1, top]]),
             (width + high - low, height + 2 * self.rows),
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         )
@@ -89,18 +94,45 @@ class Details:
         best, rival = float(scores[row, column]), float(rivals.max(initial=0))
         if not self.low - 1 <= high - column <= self.high + 1:
             rival = best
-        disparity = high - column - _vertex(scores[row], column)
-        return Peak(disparity, self.rows - row, shear, best, rival)
+        disparity = (high - column - _vertex(scores[row], column)) * (1 - across)
+        return Peak(disparity, self.rows - row, slant, best, rival)
+
+    def slant(self, block: Block) -> Slant:
+        """The gentle slant along which the correlations of the block's tiles add up best."""
+        height, width = block.weights.shape
+        high = min(self.high, block.x + width) + _TILES
+        low = min(max(self.low, block.x - self.right.shape[1]) - _TILES, high - 2 * _TILES)
+        shift = np.array([[1.0, 0, high - block.x], [0, 1, -block.y]])
+        band = cv2.warpAffine(self.right, shift, (width + high - low, height))
+        template, side = block.cut(self.left) * block.weights, -(-max(height, width) // _TILES)
+        corners = np.mgrid[:height:side, :width:side].reshape(2, -1).T
+        curves = [
+            cv2.matchTemplate(
+                band[y : y + side, x : x + side + high - low],
+                template[y : y + side, x : x + side],
+                cv2.TM_CCORR,
+            )[0]
+            for y, x in corners
+        ]
+        slants = np.mgrid[-_TILES : _TILES + 1, -_TILES : _TILES + 1].reshape(2, -1).T
+        slants = slants / (_TILES * side)
+        offsets = corners[:, ::-1] - corners[:, ::-1].mean(axis=0)
+        starts = _TILES - np.rint(offsets @ slants.T).astype(int)
+        windows = sliding_window_view(np.array(curves), high - low + 1 - 2 * _TILES, axis=1)
+        totals = sum(own[start] for own, start in zip(windows, starts, strict=True))
+        across, down = slants[np.max(totals, axis=1).argmax()]
+        return float(across), float(down)
 
     def refine(self, block: Block, peak: Peak, at: Array) -> tuple[float, float]:
         """KLT with a slanted plane for a model. Gives the disparity and dy at the point `at`."""
         template, weights = block.cut(self.left), block.weights.ravel()
-        y, x = np.indices(template.shape, np.float32) + np.float32([[[block.y]], [[block.x]]])
+        y, x = np.indices(template.shape, np.float32)
+        x, y = x + block.x, y + block.y
         centre, size = block.centre.astype(np.float32), np.float32(max(template.shape) / 2)
         u, v = (x - centre[0]) / size, (y - centre[1]) / size
         gx, gy = (cv2.Sobel(template, -1, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
         slopes = np.stack([gx, gx * u, gx * v, gy * (self.rows > 0)]).reshape(4, -1)
-        start = np.array([peak.disparity, 0, peak.shear * size, peak.dy], np.float32)
+        start = np.array([peak.disparity, *np.multiply(peak.slant, size), peak.dy], np.float32)
         plane = start.copy()
         for _ in range(8):
             across, down = x - (plane[0] + plane[1] * u + plane[2] * v), y - plane[3]

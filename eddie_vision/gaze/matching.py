@@ -18,11 +18,12 @@ from eddie_vision.gaze.correlation import Block, Details, Peak, detail
 
 Roi = tuple[int, int, int, int]  # x, y, width, height
 
+SMALLEST = 8  # pixels a side; a thinner region has chance matches in every row
 _HALO = 16  # pixels around a block that its detail depends on
 _REACH = 160  # pixels: the furthest that a plain surface is followed
 _COARSE = 2.0  # the scale for blurred or noisy regions
 _SHEARS = (0.12, -0.12, 0.25, -0.25, 0.4, 0.55)  # a floor's disparity grows downwards
-_EDGE = 20  # of the Sobel response, which is 8 for one grey level a pixel
+_EDGE = 20.0  # of the Sobel response, which is 8 for one grey level a pixel
 _STRONG = 0.45  # a correlation that a few stray pixels of another surface cannot reach
 _CHANCE = 2.3  # the deviation of a chance correlation, times the root of the block's area
 
@@ -63,7 +64,10 @@ def match_region(
         raise EddieError(f"the region {x},{y},{width},{height} is not inside the {size} left image")
     weights = np.ones((height, width), bool) if mask is None else mask > 0
     low, high = np.clip(disparities or (-np.inf, np.inf), -right.shape[1], left.shape[1])
-    if min(width, height) < 3 or not weights.any() or low > high or y - rows >= len(right):
+    if min(width, height) < SMALLEST or not weights.any() or low > high or y - rows >= len(right):
+        return None
+    pixels = left[y : y + height, x : x + width]
+    if (pixels == pixels[0, 0]).all():  # burnt out or painted over, and so of no known surface
         return None
     pair = _Pair(left, right, math.floor(low), math.ceil(high), rows)
     region = Block(x, y, weights.astype(np.float32))
@@ -102,10 +106,14 @@ def _candidates(pair: _Pair, region: Block, *, parallel: bool) -> Iterator[_Cand
         details = pair.details(surface, plain=True)
         if parallel:  # faint evidence is no reason to believe in cameras that converge
             details = replace(details, low=0)
-        if _decisive(found := _Candidate(details, surface, details.search(surface))):
+        level, slanted = details.search(surface), details.search(surface, details.slant(surface))
+        # The best of many slants gains this much by chance alone.
+        slanted = replace(slanted, score=slanted.score - _chance(details, surface))
+        peak = max(level, slanted, key=lambda peak: peak.score)
+        if _decisive(found := _Candidate(details, surface, peak)):
             yield found
     for details in (fine, pair.details(region, _COARSE)):
-        peaks = [details.search(region, shear) for shear in (0, *_SHEARS)]
+        peaks = [details.search(region, (0, shear)) for shear in (0, *_SHEARS)]
         found = _Candidate(details, region, max(peaks, key=lambda peak: peak.score))
         if found.peak.score >= 0.7 * _STRONG and _decisive(found) and _mutual(found):
             yield found
@@ -120,11 +128,14 @@ def _candidates(pair: _Pair, region: Block, *, parallel: bool) -> Iterator[_Cand
 
 
 def _decisive(found: _Candidate) -> bool:
-    """Whether the peak beats its rival by more than chance would."""
-    score, rival = found.peak.score, found.peak.rival
-    chance = _CHANCE * found.details.scale / math.sqrt(found.block.weights.sum())
-    lead = math.atanh(0.98 * score) - math.atanh(0.98 * rival)
-    return lead >= max(2.5 * chance, 0.3 * score)
+    """Whether the peak stands out, and beats its rival, by more than chance would."""
+    best, rival = (math.atanh(0.98 * r) for r in (max(found.peak.score, 0), found.peak.rival))
+    chance = _chance(found.details, found.block)
+    return best >= 4 * chance and best - rival >= max(2.5 * chance, 0.3 * found.peak.score)
+
+
+def _chance(details: Details, block: Block) -> float:
+    return _CHANCE * details.scale / math.sqrt(block.weights.sum())
 
 
 def _mutual(found: _Candidate) -> bool:
@@ -135,7 +146,7 @@ def _mutual(found: _Candidate) -> bool:
     seen = block.weights[max(-y, 0) : max(height - y, 0), max(-x, 0) : max(width - x, 0)]
     if not seen.any():
         return False
-    back = details.swapped().search(Block(max(x, 0), max(y, 0), seen), -peak.shear)
+    back = details.swapped().search(Block(max(x, 0), max(y, 0), seen), (0, -peak.slant[1]))
     return abs(back.disparity + peak.disparity) <= 3 * details.scale
 
 
@@ -143,7 +154,8 @@ def _plain(image: Image) -> Array:
     """1 where no edge is near."""
     smooth = cv2.GaussianBlur(image.astype(np.float32), (0, 0), 1)
     edges = abs(cv2.Sobel(smooth, -1, 1, 0)) + abs(cv2.Sobel(smooth, -1, 0, 1))
-    return cv2.erode(cv2.inRange(edges, (0,) * 3, (_EDGE,) * 3), np.ones((7, 7))) // 255
+    calm = cv2.inRange(edges, (0.0,) * 4, (_EDGE,) * 4)
+    return cv2.erode(calm, np.ones((9, 9))) // 255
 
 
 def _plain_surfaces(image: Image, region: Block) -> Iterator[Block]:

@@ -28,6 +28,7 @@ class Cameras:
     def __init__(self, node: Node, changed: Callable[[], None] = lambda: None) -> None:
         self.lenses = dict.fromkeys(SIDES, Lens.from_field_of_view(640, 480, ASSUMED_FIELD_OF_VIEW))
         self.baseline = ASSUMED_BASELINE  # 0 with one camera
+        self.metric = True  # false while the lens or the baseline is assumed
         self._node, self._changed = node, changed
         self._subscriptions: list[object] = []
         self._heard = dict.fromkeys(SIDES, 0)
@@ -52,6 +53,9 @@ class Cameras:
         self._heard[side] += 1
         if side == "right":
             self.baseline, self._paired = baseline(info) or ASSUMED_BASELINE, True
+            self.metric = baseline(info) is not None
+        elif not self._paired:
+            self.metric = bool(info.k[0])
         if self._heard["left"] >= self._SPELL:
             self.baseline = self.baseline if self._paired else 0.0
             self._heard = dict.fromkeys(SIDES, 0)

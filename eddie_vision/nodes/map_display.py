@@ -17,7 +17,7 @@ from eddie_vision.devices.camera import SIDES
 from eddie_vision.display.description import BASE_FRAME, CAMERAS_FRAME, Pose
 from eddie_vision.display.pictures import draw_objects
 from eddie_vision.display.shown import Shown
-from eddie_vision.gaze.rig import Eye
+from eddie_vision.gaze.rig import Eye, StereoView
 from eddie_vision.nodes import markers
 from eddie_vision.nodes.display_feed import NEWEST_ONLY, SceneFeed
 from eddie_vision.nodes.display_messages import transform_msg
@@ -105,8 +105,10 @@ class _View:
         self._due = now + 0.9 * self._period
         gaze = feed.history.at(Time.from_msg(message.header.stamp).nanoseconds)
         offset = feed.cameras.baseline / (2 if self._side == "left" else -2)
-        eye = Eye(lens, gaze, offset, feed.history.skew)
-        picture = draw_objects(from_image_msg(message), eye, feed.objects)
+        view = StereoView(
+            from_image_msg(message), Eye(lens, gaze, offset), metric=feed.cameras.metric
+        )
+        picture = draw_objects(view.left, feed.history.model.correct(view).left_eye, feed.objects)
         self._publisher.publish(to_image_msg(picture, message.header))
 
 
