@@ -135,7 +135,8 @@ def _decisive(found: _Candidate) -> bool:
 
 
 def _chance(details: Details, block: Block) -> float:
-    return _CHANCE * details.scale / math.sqrt(block.weights.sum())
+    """The deviation of a chance correlation. Any two edges agree, so a few pixels prove nothing."""
+    return _CHANCE / math.sqrt(max(block.weights.sum() / details.scale**2 - SMALLEST**2, 1))
 
 
 def _mutual(found: _Candidate) -> bool:
