@@ -2,7 +2,7 @@
 
 The graph takes a list of patches and their position codes, not an image, so it serves every
 image size. Its outputs are `tokens` (class token first), `attention`, and `middle`, the tokens
-after each of the layers in `TAPS`.
+after each of the layers in `taps`.
 """
 
 from collections.abc import Mapping
@@ -17,14 +17,13 @@ from eddie_vision.arrays import Array
 _LAYERS, _HEADS, _WIDTH = 12, 6, 384
 _MEAN, _DEVIATION = np.array([0.485, 0.456, 0.406]), np.array([0.229, 0.224, 0.225])
 _CONTRIB = "com.microsoft"
-TAPS = (1, 3, 5, 7, 9)
 
 # Without VNNI, x86 adds two products of a byte and a weight in 16 bits. Seven-bit weights cannot
 # overflow that, so every processor computes the same sums.
 _LARGEST_WEIGHT = 63
 
 
-def build_graph(weights: Mapping[str, Array], *, quantised: bool) -> bytes:
+def build_graph(weights: Mapping[str, Array], taps: tuple[int, ...], *, quantised: bool) -> bytes:
     graph = _Builder(weights, quantised)
     x = graph.patch_tokens()
     middle = []
@@ -36,7 +35,7 @@ def build_graph(weights: Mapping[str, Array], *, quantised: bool) -> bytes:
         hidden = graph.after_norm(x, f"{name}.norm2", [f"{name}.mlp.fc1"])
         hidden = graph.op("Gelu", hidden, domain=_CONTRIB)
         x = graph.add_scaled(x, hidden, f"{name}.mlp.fc2", f"{name}.layer_scale2")
-        if layer + 1 in TAPS:
+        if layer + 1 in taps:
             middle.append(x)
     outputs = {
         "tokens": graph.norm(x, weights["layernorm.weight"], weights["layernorm.bias"]),

@@ -13,7 +13,8 @@ from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidProtobuf
 
 from eddie_vision.arrays import Array, Image
 from eddie_vision.errors import EddieError
-from eddie_vision.features.weights import network_files
+from eddie_vision.features.vectors import unit
+from eddie_vision.features.weights import MIDDLE_LAYERS, network_files
 
 PATCH = 14  # pixels a side
 _CPU = "CPUExecutionProvider"
@@ -24,7 +25,16 @@ class Embedding:
     token: Array  # 384: the class token
     patches: Array  # rows x columns x 384
     attention: Array  # 6 heads x rows x columns: from the class token, in the last layer
-    middle: Array  # layers x rows x columns x 384: the patches on their way through the network
+    middle: Array  # one for each of `MIDDLE_LAYERS`: the patches on their way through the network
+
+    def layer(self, number: int) -> Array:
+        """The patches after a middle layer or the twelfth, as rows with mean 0 and length 1.
+
+        Middle layers tell apart what the last one learnt to ignore: print, texture and colour.
+        """
+        tokens = self.patches if number == 12 else self.middle[MIDDLE_LAYERS.index(number)]
+        rows = tokens.reshape(-1, tokens.shape[-1])
+        return unit(rows - rows.mean(axis=1, keepdims=True))
 
 
 class Embedder:

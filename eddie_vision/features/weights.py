@@ -12,8 +12,9 @@ from eddie_vision.errors import EddieError
 from eddie_vision.files import replacing
 
 REPOSITORY, FILE = "facebook/dinov2-small", "model.safetensors"
+MIDDLE_LAYERS = (5, 7, 9)  # those whose tokens the graph gives out
 _SHA256 = "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1"
-_VERSION = 1  # of the graph: a change of dinov2_graph.py must raise it
+_VERSION = 2  # of the graph: a change of dinov2_graph.py must raise it
 _ADVICE = (
     f"run `eddie fetch` with a network, or `eddie fetch --from FOLDER` with a copy of {REPOSITORY}"
     "; `--preset paper` (objects) and `--preset picsom` (places) need no weights"
@@ -66,4 +67,4 @@ def _build(content: bytes, graph: Path, positions: Path, quantised: bool) -> Non
     with replacing(positions) as draft:
         np.save(draft, weights["embeddings.position_embeddings"][0, 1:].reshape(37, 37, -1))
     with replacing(graph) as draft:
-        draft.write_bytes(build_graph(weights, quantised=quantised))
+        draft.write_bytes(build_graph(weights, MIDDLE_LAYERS, quantised=quantised))

@@ -1,0 +1,44 @@
+"""What the cues say about a question, and what gives that evidence."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from eddie_vision.arrays import Array
+from eddie_vision.learning.gallery import Description, Example
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    labels: list[str]  # the likeliest few
+    scores: Array  # labels x cues: larger means more alike
+    lessons: Array  # how many lessons each of these labels has
+    known: int  # how many labels there are in all
+    circumstances: Array  # facts about the question itself, such as that it is grey
+
+
+class Index(ABC):
+    """Examples arranged for comparison. It is made anew after a change, so it must be cheap."""
+
+    def __init__(self, examples: Sequence[Example]) -> None:
+        self.examples = examples
+        self.labels = sorted({example.label for example in examples})
+        numbers = {label: number for number, label in enumerate(self.labels)}
+        self.classes = np.array([numbers[example.label] for example in examples])
+        order = np.argsort(self.classes, kind="stable")
+        self.members = np.split(order, np.cumsum(np.bincount(self.classes))[:-1])
+        self._lessons = np.array([len({examples[i].lesson for i in m}) for m in self.members])
+
+    @abstractmethod
+    def compare(self, views: Sequence[Description]) -> Evidence: ...
+
+    def stacked(self, field: str, rows: Array | None = None) -> Array:
+        chosen = self.examples if rows is None else [self.examples[row] for row in rows]
+        return np.array([example.description[field] for example in chosen])
+
+    def evidence(self, classes: Array, scores: Array, circumstances: Sequence[float]) -> Evidence:
+        labels = [self.labels[number] for number in classes]
+        facts = np.array(circumstances, float)
+        return Evidence(labels, scores, self._lessons[classes], len(self.labels), facts)

@@ -1,0 +1,87 @@
+"""The recognizer that objects and places share: cues, fusion, and a calibrated decision."""
+
+from abc import abstractmethod
+from collections import OrderedDict
+from collections.abc import Hashable, Iterable, Sequence
+from typing import ClassVar
+
+from eddie_vision.errors import EddieError
+from eddie_vision.learning.answer import NOTHING_KNOWN, Answer
+from eddie_vision.learning.decision import Belief, believe
+from eddie_vision.learning.evidence import Index
+from eddie_vision.learning.fusion import Fusion, rehearse
+from eddie_vision.learning.gallery import Description, Example, Gallery, fingerprint, reduced
+from eddie_vision.learning.priors import prior
+from eddie_vision.learning.recognizer import View
+
+QUESTIONS = 48  # in a rehearsal on the running robot, where it must take well under a second
+STUDY_QUESTIONS = 320
+_RECENT = 64  # views whose descriptions are kept, for a question that is asked again with more
+
+
+class FusedRecognizer(Gallery):
+    """A change only notes what is out of date; the next question brings that up to date."""
+
+    sure: ClassVar[float]  # the confidence from which a label is given
+    sure_unknown: ClassVar[float]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._index: Index | None = None
+        self._fusion: Fusion | None = None
+        self._rehearsed = 0  # how many examples there were then
+        self._recent: OrderedDict[bytes, Description] = OrderedDict()
+
+    @abstractmethod
+    def make_index(self, examples: Sequence[Example]) -> Index: ...
+
+    def recognize(self, views: Sequence[View]) -> Answer:
+        if not self.examples:
+            return NOTHING_KNOWN
+        return self.belief(views).answer(self.sure, self.sure_unknown)
+
+    def belief(self, views: Sequence[View]) -> Belief:
+        if not views:
+            raise EddieError("there is no view to recognize")
+        evidence = self.index().compare([self.described(view) for view in views])
+        return believe(evidence, self.fusion(), prior(f"{self.kind}_{self.preset}"))
+
+    def study(self, shown: Iterable[tuple[str, Hashable, View]]) -> None:
+        super().study(shown)
+        self._rehearse(STUDY_QUESTIONS)
+
+    def index(self) -> Index:
+        self._index = self._index or self.make_index(self.examples)
+        return self._index
+
+    def fusion(self) -> Fusion:
+        return self._fusion or self._rehearse(QUESTIONS)
+
+    def described(self, view: View) -> Description:
+        view = reduced(view, self.longest)
+        key = fingerprint(view)
+        self._recent[key] = self._recent.pop(key, None) or self.describe(view)
+        if len(self._recent) > _RECENT:
+            self._recent.popitem(last=False)
+        return self._recent[key]
+
+    def _rehearse(self, questions: int) -> Fusion:
+        trials = rehearse(self.examples, self.make_index, questions)
+        self._fusion = Fusion.learn(trials, prior(f"{self.kind}_{self.preset}"))
+        self._rehearsed = len(self.examples)
+        return self._fusion
+
+    def _changed(self) -> None:
+        """A large memory keeps its fusion until it has grown or shrunk by a quarter."""
+        self._index = None
+        count = len(self.examples)
+        if count <= 2 * QUESTIONS or abs(count - self._rehearsed) > self._rehearsed / 4:
+            self._fusion = None
+
+    def _learnt(self) -> Description:
+        return vars(self.fusion()) if self.examples else {}
+
+    def _restore(self, learnt: Description) -> None:
+        if self.examples:
+            self._fusion = Fusion(learnt["weights"], learnt["levels"], learnt["trust"])
+            self._rehearsed = len(self.examples)

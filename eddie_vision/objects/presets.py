@@ -1,0 +1,41 @@
+"""Makes, trains and loads object recognizers."""
+
+from pathlib import Path
+
+from eddie_vision.datasets.object_folder import ObjectFolder
+from eddie_vision.errors import EddieError
+from eddie_vision.learning.fused import FusedRecognizer
+from eddie_vision.learning.model_file import ModelFile
+from eddie_vision.learning.recognizer import View
+from eddie_vision.places.jobs import progress
+
+
+def empty(preset: str = "default") -> FusedRecognizer:
+    """A recognizer with nothing taught. Only the libraries of its preset are imported."""
+    if preset == "default":
+        from eddie_vision.objects.default import ObjectRecognizer
+
+        return ObjectRecognizer()
+    if preset == "paper":
+        from eddie_vision.objects.paper import PaperRecognizer
+
+        return PaperRecognizer()
+    raise EddieError(f"there is no preset {preset!r}; there are default and paper")
+
+
+def train(folder: Path, preset: str = "default") -> FusedRecognizer:
+    """Learns from `folder/<label>/<image>`."""
+    recognizer, found = empty(preset), ObjectFolder(folder)
+    photos = progress(found, "learning", len(found))
+    recognizer.study((photo.label, photo.pose, View(photo.image)) for photo in photos)
+    return recognizer
+
+
+def load(path: Path) -> FusedRecognizer:
+    file = ModelFile.load(path, "objects")
+    try:
+        recognizer = empty(file.preset)
+        recognizer.read(file)
+    except (KeyError, IndexError, TypeError, ValueError) as error:
+        raise EddieError(f"{path} is not an Eddie model, or is damaged") from error
+    return recognizer
