@@ -37,7 +37,7 @@ def attend(
     verdicts = review(view, depth, entries)
     known = [entry.shape for entry in verdicts.suppressed] if inhibited else []
     if depth:
-        regions = [_region(view, thing, salience) for thing in find_things(view, depth)]
+        regions = [_region(view, thing, salience) for thing in find_things(view, depth, salience)]
         regions.sort(key=lambda region: -region.saliency)
         absent = [
             e for e in verdicts.absent if not any(e.shape.covers(r.position) for r in regions)

@@ -13,7 +13,8 @@ from eddie_vision.gaze.rig import StereoView
 NEAREST, REACH = 0.3, 2.5  # metres
 _MARGIN = 24  # pixels around each near blob that are matched in full
 _SMALLEST_BLOB = 12  # pixels at half size
-_EDGE = 28  # Sobel's response to a step of seven grey levels
+_EDGE = 36  # Sobel's response to a step of five grey levels in each colour
+_AGREEMENT = 0.2  # of the stronger eye's edge, that the other must share
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,8 @@ def near_depth(view: StereoView, reach: float = REACH) -> NearDepth:
         largest = np.percentile(window[window > least], 99.5) + 8
         left, right = view.left[rows, : columns.stop], view.right[rows, : columns.stop]
         window[:] = _match(left, right, columns.start, largest)
-        near[rows, columns] = _truly_near(view.left[rows, columns], window, least)
+        near[rows, columns] = _truly_near(left, right, window, least)
+        _fill_half_hidden(window, near[rows, columns], least)
     return NearDepth(disparity, near, least)
 
 
@@ -74,8 +76,8 @@ def _match(left: Image, right: Image, first_column: int, largest: float) -> Arra
     matcher = cv2.StereoSGBM_create(
         numDisparities=count,
         blockSize=3,
-        P1=8 * 27,
-        P2=48 * 27,
+        P1=6 * 27,
+        P2=32 * 27,
         disp12MaxDiff=1,
         preFilterCap=31,
         uniquenessRatio=10,
@@ -89,21 +91,50 @@ def _match(left: Image, right: Image, first_column: int, largest: float) -> Arra
     return disparity
 
 
-def _truly_near(image: Image, disparity: Array, least: float) -> Array:
+def _truly_near(left: Image, right: Image, disparity: Array, least: float) -> Array:
     """Which pixels are near, without the smear that matching leaves on a plain wall.
 
-    Only an upright edge is evidence of depth. A plain pixel is believed if the edges to its left
-    and right are both about as near as it is, and then all vote with their like.
+    Only an upright edge that both eyes see is evidence of depth. A plain pixel is believed if the
+    edges to its left and right are both about as near as it is, and then all vote with their like.
+    The disparity is that of the images' last columns.
     """
-    slope = cv2.Sobel(image, cv2.CV_16S, 1, 0)
-    edge = np.maximum.reduce(cv2.split(cv2.convertScaleAbs(slope))) > _EDGE
+    height, width = disparity.shape
     known = np.nan_to_num(disparity)
     witness = cv2.dilate(known, np.ones((1, 3), np.uint8))  # an edge belongs to its nearer side
-    index = np.arange(edge.shape[1])
-    before = np.maximum.accumulate(np.where(edge, index, 0), axis=1)
-    after = np.minimum.accumulate(np.where(edge, index, index[-1])[:, ::-1], axis=1)[:, ::-1]
-    witness[~edge] = 0
-    farther = np.minimum(*(np.take_along_axis(witness, side, axis=1) for side in (before, after)))
+    index = np.arange(width)
+    columns = (index + left.shape[1] - width - witness).astype(np.float32)
+    rows = np.broadcast_to(np.arange(height, dtype=np.float32)[:, None], columns.shape)
+    left = left[:, -width:]
+    mine = cv2.Sobel(left, cv2.CV_32F, 1, 0)
+    other = cv2.remap(cv2.Sobel(right, cv2.CV_32F, 1, 0), columns, rows, cv2.INTER_LINEAR)
+    strength, echo, shared = (
+        np.einsum("yxc,yxc->yx", a, b) for a, b in ((mine, mine), (other, other), (mine, other))
+    )
+    edge = strength > _EDGE**2
+    witness[~edge | (shared < _AGREEMENT * np.maximum(strength, echo))] = 0
+    farther = np.minimum(*(np.take_along_axis(witness, side, axis=1) for side in _flanks(edge)))
     believed = (known > least) & (farther > 0.85 * known)
     doubt = np.where(known > least, -0.4, np.where(np.isnan(disparity), -0.5, -1.0))
-    return vote(image, np.where(believed, 1.0, doubt), reach=25) > 0.1
+    return vote(left, np.where(believed, 1.0, doubt), reach=25) > 0.1
+
+
+def _fill_half_hidden(disparity: Array, near: Array, least: float) -> None:
+    """Continues a near thing up to a nearer one on its right, which hides it from the right eye."""
+    sure = near & (disparity > least)
+    sure = cv2.morphologyEx(sure.astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)) > 0
+    before, after = _flanks(sure)
+    known = np.where(sure, disparity, 0)
+    behind, front = (np.take_along_axis(known, side, axis=1) for side in (before, after))
+    hidden = (
+        ~sure & (behind > 0) & (front - behind > 6) & (after - before < 1.2 * (front - behind) + 6)
+    )
+    disparity[hidden], near[hidden] = behind[hidden], True
+
+
+def _flanks(marked: Array) -> tuple[Array, Array]:
+    """For each pixel, the columns of the nearest marked ones to its left and right."""
+    index = np.arange(marked.shape[1])
+    before = np.maximum.accumulate(np.where(marked, index, 0), axis=1)
+    return before, np.minimum.accumulate(np.where(marked, index, index[-1])[:, ::-1], axis=1)[
+        :, ::-1
+    ]

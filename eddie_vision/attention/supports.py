@@ -40,8 +40,8 @@ def large_plane(samples: Array, points: Array) -> Array | None:
     return on_it if length > LARGEST_THING and width > LARGEST_THING / 2 else None
 
 
-def slab_top(points: Array, viewpoint: Array) -> float | None:
-    """The height of a thin level slab that is wider than what is above it and below it."""
+def slab_top(points: Array, salience: Array, viewpoint: Array) -> float | None:
+    """The height of the widest layer, if it is a thin slab or duller than what stands on it."""
     ahead = np.median(points[:, :2], axis=0) - viewpoint[:2]
     sideways = points[:, :2] @ (-ahead[1], ahead[0]) / np.linalg.norm(ahead)
     floor = points[:, 2].min()
@@ -54,7 +54,13 @@ def slab_top(points: Array, viewpoint: Array) -> float | None:
     widest = int(widths.argmax())
     padded = np.pad(widths, (12, 12))
     below, above = padded[widest : widest + 3].min(), padded[widest + 18 : widest + 21].min()
-    if widths[widest] < 0.07 or max(above + 0.025, 2 * below) > widths[widest]:
-        return None
     overhang = widths[widest:] > (widths[widest] + above) / 2
-    return float(floor + (widest + np.append(overhang, False).argmin() - 1) * _LAYER)
+    top = float(floor + (widest + np.append(overhang, False).argmin() - 1) * _LAYER)
+    on_it = points[:, 2] > top
+    thin = 2 * below < widths[widest] and above + 0.025 < widths[widest]
+    duller = 0.1 < on_it.mean() < 0.9 and salience[~on_it].mean() < 0.85 * salience[on_it].mean()
+    return (
+        top
+        if widths[widest] > 0.07 and (thin or (duller and above + 0.01 < widths[widest]))
+        else None
+    )

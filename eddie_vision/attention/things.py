@@ -14,10 +14,13 @@ from eddie_vision.attention.voting import vote
 from eddie_vision.gaze.rig import Box, StereoView
 from eddie_vision.memory.shape import Shape
 
-_SMALLEST_THING = 0.022  # metres, both wide and high
+_SMALLEST_THING = 0.022  # metres across
+_SMALLEST_AREA = 0.0007  # square metres
+_DULL, _LIVELY = 0.15, 0.33  # the least saliency of a thing's pixel, and of a thing
 _FEWEST_PIXELS = 60
 _CELL = (4, 4, 2)  # columns, rows and disparity: points in touching cells are of one piece
 _HAND_SPAN = 0.15  # metres
+_THICKEST_SLAB = 0.035  # metres
 _CLEARANCE = 0.004  # metres above a slab
 
 
@@ -32,16 +35,21 @@ class Thing:
         return Shape.of_surface(self.points, image[rows, columns], ranged=True, metric=True)
 
 
-def find_things(view: StereoView, depth: NearDepth) -> list[Thing]:
-    samples = depth.samples()
+def find_things(view: StereoView, depth: NearDepth, salience: Array) -> list[Thing]:
+    """`salience` is the learned saliency map, on which supports and stereo's errors are dull."""
+    stout = [piece[_is_stout(view, depth, piece)] for piece in _pieces(depth.samples())]
+    solids = [piece for part in stout for piece in _without_planes(view, part, planes=4)]
+    lively = [p for solid in solids for p in _pieces(solid[_at(salience, solid) > _DULL])]
     things = []
-    stout = [piece[_is_stout(view, piece)] for piece in _pieces(samples)]
-    for piece in (p for part in stout for p in _without_planes(view, part, planes=4)):
-        for part in _off_its_slab(view, piece):
-            points = _points(view, part)
-            if _is_thing_sized(points, view):
-                things.append(Thing(_filled(part, depth), part, points))
+    for part in (part for piece in lively for part in _off_its_slab(view, salience, piece)):
+        points = _points(view, part)
+        if _at(salience, part).mean() > _LIVELY and _is_thing_sized(points, view):
+            things.append(Thing(_filled(part, depth), part, points))
     return things
+
+
+def _at(image: Array, samples: Array) -> Array:
+    return image[samples[:, 1].astype(int), samples[:, 0].astype(int)]
 
 
 def nearest_thing(view: StereoView, depth: NearDepth, box: Box) -> Thing | None:
@@ -75,15 +83,17 @@ def _pieces(samples: Array) -> list[Array]:
     return [samples[labels == label] for label in large if label]
 
 
-def _is_stout(view: StereoView, samples: Array) -> Array:
-    """Which samples are not part of something as thin as a leg or a cable."""
-    columns, rows = (samples[:, :2] - samples[:, :2].min(axis=0)).astype(int).T
-    mask = np.zeros((rows.max() + 1, columns.max() + 1), np.uint8)
-    mask[rows, columns] = 1
-    mask = cv2.morphologyEx(np.pad(mask, 2), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
-    width = _SMALLEST_THING * view.left_eye.lens.focal / view.depth(np.median(samples[:, 2])) + 3
-    mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((3, int(width) | 1), np.uint8))
-    return mask[rows + 2, columns + 2] > 0
+def _is_stout(view: StereoView, depth: NearDepth, samples: Array) -> Array:
+    """Which samples are not of something as thin as a leg. What a nearer thing hides may be wide."""
+    disparity = np.median(samples[:, 2])
+    mask = (depth.near & (depth.disparity > 1.15 * disparity)).astype(np.uint8)
+    mask[samples[:, 1].astype(int), samples[:, 0].astype(int)] = 1
+    mask = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+    width = _SMALLEST_THING * view.left_eye.lens.focal / view.depth(disparity) + 3
+    return (
+        _at(cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((3, int(width) | 1), np.uint8)), samples)
+        > 0
+    )
 
 
 def _without_planes(view: StereoView, samples: Array, planes: int) -> Iterator[Array]:
@@ -95,15 +105,21 @@ def _without_planes(view: StereoView, samples: Array, planes: int) -> Iterator[A
             yield from _without_planes(view, piece[_agreed(view, piece, ~on_plane)], planes - 1)
 
 
-def _off_its_slab(view: StereoView, piece: Array, slabs: int = 2) -> Iterator[Array]:
+def _off_its_slab(
+    view: StereoView, salience: Array, piece: Array, slabs: int = 2
+) -> Iterator[Array]:
     points = _points(view, piece)
-    top = slab_top(points, view.left_eye.centre) if slabs else None
+    top = slab_top(points, _at(salience, piece), view.left_eye.centre) if slabs else None
     if top is None:
         yield piece
         return
-    yield from _pieces(piece[_agreed(view, piece, points[:, 2] > top + _CLEARANCE)])
+    upon = _pieces(piece[_agreed(view, piece, points[:, 2] > top + _CLEARANCE)])
+    if sum(map(len, upon)) < 0.04 * len(piece) and extent(points[:, 2]) > _THICKEST_SLAB:
+        yield piece  # a bowl, say, is widest at the top
+        return
+    yield from upon
     for lower in _pieces(piece[points[:, 2] < top - 0.04]):  # legs, and things beside them
-        yield from _off_its_slab(view, lower, slabs - 1)
+        yield from _off_its_slab(view, salience, lower, slabs - 1)
 
 
 def _agreed(view: StereoView, samples: Array, kept: Array) -> Array:
@@ -122,8 +138,10 @@ def _is_thing_sized(points: Array, view: StereoView) -> bool:
     area = np.sum((optical[:, 2] / view.left_eye.lens.focal) ** 2)
     length = np.linalg.norm(extent(optical[:, :2]))
     size = extent(points)
-    post = area / length < 0.04 and size[2] > 4 * area / length
-    return bool(size.max() < LARGEST_THING and size[2] > 0.012 and area > 0.03**2 and not post)
+    post = area / length < _SMALLEST_THING and size[2] > 4 * area / length
+    return bool(
+        size.max() < LARGEST_THING and size[2] > 0.012 and area > _SMALLEST_AREA and not post
+    )
 
 
 def _filled(samples: Array, depth: NearDepth) -> Image:

@@ -8,6 +8,7 @@ import numpy as np
 from eddie_vision.arrays import Image
 from eddie_vision.attention.depth import NEAREST, near_depth
 from eddie_vision.attention.regions import Region
+from eddie_vision.attention.saliency import saliency
 from eddie_vision.attention.things import Thing, find_things, nearest_thing
 from eddie_vision.gaze.matching import Match, match_region
 from eddie_vision.gaze.rig import Box, StereoView
@@ -32,7 +33,8 @@ def segmented_target(view: StereoView, region: Region) -> Target | None:
         box = region.box(view.left_eye)
         thing = box and nearest_thing(view, depth, box)
         return _of_thing(view, thing) if thing else None
-    targets = [_of_thing(view, thing) for thing in find_things(view, depth)]
+    things = find_things(view, depth, saliency(view.left))
+    targets = [_of_thing(view, thing) for thing in things]
     gaps = [np.linalg.norm(t.shape.position - region.position) - t.shape.radius for t in targets]
     reach = 0.06 * np.linalg.norm(region.position)  # allows for a head not yet calibrated
     return targets[int(np.argmin(gaps))] if gaps and min(gaps) < reach else None
