@@ -107,9 +107,9 @@ def image_size(pixels: Array, encoding: str) -> tuple[int, int]:
     return width, rows * 2 // 3 if encoding in _PLANAR else rows
 
 
-def compress(image: Image, kind: str = "jpeg") -> tuple[bytes, str]:
+def compress(image: Image, kind: str = "jpeg", quality: int = JPEG_QUALITY) -> tuple[bytes, str]:
     """The `data` and `format` that image_transport gives a colour or grey image."""
-    options = {"jpeg": [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY], "png": []}[kind]
+    options = {"jpeg": [cv2.IMWRITE_JPEG_QUALITY, quality], "png": []}[kind]
     encoding = plain_encoding(image)
     data = cv2.imencode(f".{kind}", image, options)[1]
     return data.tobytes(), f"{encoding}; {kind} compressed {encoding}"

@@ -1,6 +1,7 @@
 """One or two webcams, or video files, through OpenCV."""
 
 import os
+import re
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -41,14 +42,11 @@ class Webcams(CameraSource):
         self._size, self._rate = size, rate
         self._captures: list[cv2.VideoCapture] = []
         self._period = self._due = 0.0  # of the next frame of a file
-        self.names = [
-            f"{path.stem if path.is_file() else 'webcam'}_{side}"
-            for path, side in zip(self._paths, SIDES, strict=False)
-        ]
 
     def open(self) -> None:
         for path in self._paths:
             self._captures.append(self._open(path))
+        self.names = [f"{_model(p)}_{side}" for p, side in zip(self._paths, SIDES, strict=False)]
         if all(path.is_file() for path in self._paths):
             rate = self._captures[0].get(cv2.CAP_PROP_FPS)
             self._period = 1 / (rate if 0 < rate <= 240 else _FALLBACK_RATE)
@@ -114,6 +112,13 @@ class Webcams(CameraSource):
             f"{path} gives no pictures; plug it in again, close any program that uses it, "
             "and give each of two cameras a USB bus of its own"
         )
+
+
+def _model(path: Path) -> str:
+    """So that one kind of camera is never given the calibration of another."""
+    described = Path("/sys/class/video4linux", path.resolve().name, "name")
+    name = described.read_text(errors="replace") if described.exists() else path.stem
+    return "_".join(re.findall(r"\w+", name.lower()))
 
 
 def _age(capture: cv2.VideoCapture) -> float:

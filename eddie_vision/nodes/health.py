@@ -16,7 +16,7 @@ STEADY_CLOCK = Clock(clock_type=ClockType.STEADY_TIME)  # a node's own may stand
 
 
 class Health:
-    """Publishes once a second. A node sets `values`, and raises and clears named faults."""
+    """Publishes once a second and on a change. A node sets `values` and named faults."""
 
     def __init__(self, node: Node, hardware_id: str = "none") -> None:
         self.hardware_id = hardware_id
@@ -25,7 +25,7 @@ class Health:
         self._faults: dict[str, tuple[bytes, str]] = {}
         self._inputs: list[_Input] = []
         self._publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
-        node.create_timer(1.0, self._publish, clock=STEADY_CLOCK)
+        node.create_timer(1.0, self._tick, clock=STEADY_CLOCK)
 
     def fault(self, key: str, message: str) -> None:
         """Logs the message once, and reports it as an error until `clear(key)`."""
@@ -38,6 +38,7 @@ class Health:
     def clear(self, key: str) -> None:
         if self._faults.pop(key, None):
             self._node.get_logger().info(f"{key}: well again")
+            self._publish()
 
     def subscribe(
         self,
@@ -60,16 +61,20 @@ class Health:
 
     def _raise(self, key: str, level: bytes, message: str) -> None:
         if self._faults.get(key) != (level, message):
+            self._faults[key] = (level, message)
             self._node.get_logger().warning(message)
-        self._faults[key] = (level, message)
+            self._publish()
 
-    def _publish(self) -> None:
+    def _tick(self) -> None:
         for watched in self._inputs:
             topic = watched.subscription.topic_name
             if time.monotonic() - watched.heard > SILENCE:
                 self.fault(topic, why_silent(self._node, topic, watched.subscription))
             else:
                 self.clear(topic)
+        self._publish()
+
+    def _publish(self) -> None:
         faults = list(self._faults.values())
         status = DiagnosticStatus(
             level=max((level for level, _ in faults), default=DiagnosticStatus.OK),

@@ -31,10 +31,13 @@ def mono_from_image_msg(message: ImageMsg) -> Image:
 
 
 def to_compressed_msg(
-    image: Image, header: Header | None = None, kind: str = "jpeg"
+    image: Image,
+    header: Header | None = None,
+    kind: str = "jpeg",
+    quality: int = encodings.JPEG_QUALITY,
 ) -> CompressedImage:
     """`kind` is jpeg or png."""
-    data, name = encodings.compress(image, kind)
+    data, name = encodings.compress(image, kind, quality)
     message = CompressedImage(header=header or Header(), format=name)
     message.data.frombytes(data)
     return message

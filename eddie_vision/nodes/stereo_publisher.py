@@ -15,10 +15,11 @@ from std_msgs.msg import Header
 
 from eddie_vision.devices.calibration import Calibration, CameraCalibration
 from eddie_vision.devices.camera import SIDES, Exposure
-from eddie_vision.devices.encodings import image_size
+from eddie_vision.devices.encodings import JPEG_QUALITY, image_size
 from eddie_vision.devices.views import Frame
 from eddie_vision.errors import EddieError
 from eddie_vision.nodes.image_messages import to_compressed_msg, to_image_msg
+from eddie_vision.nodes.parameters import declare
 from eddie_vision.nodes.runtime import serve
 from eddie_vision.nodes.stereo_messages import to_camera_info
 
@@ -46,8 +47,13 @@ class StereoPublisher:
     def __init__(self, node: Node, calibration: Calibration | None = None) -> None:
         self.calibration = calibration or Calibration()  # of exposures that bring none
         self.trouble = ""  # why no exposures come, if the owner knows
-        self._topics = [_Topics(node, side) for side in SIDES]
+        prefix = declare(node, "frame_prefix", "", "Goes before each tf frame's name")
+        quality = declare(
+            node, "jpeg_quality", JPEG_QUALITY, "Of the compressed topics", between=(1, 100)
+        )
+        self._topics = [_Topics(node, side, prefix, quality) for side in SIDES]
         self._recent: deque[_Kept] = deque(maxlen=_KEPT)
+        self._served: deque[tuple[int, _Kept]] = deque(maxlen=3)  # for a second look at each
         self._jumps = 0  # of the stamps, backwards
         self._arrived = threading.Condition()
         serve(node, Capture, "stereo/capture", self._capture)
@@ -67,6 +73,7 @@ class StereoPublisher:
         with self._arrived:
             if self._recent and exposure.stamp < self._recent[-1].stamp:
                 self._recent.clear()
+                self._served.clear()
                 self._jumps += 1
             self._recent.append(_Kept(exposure.stamp, frames, time.monotonic()))
             self._arrived.notify_all()
@@ -83,10 +90,10 @@ class StereoPublisher:
         left = request.left_roi
         right = request.right_roi if left.width and request.right_roi.width else left
         view = response.view
-        view.header = _header(SIDES[0], stamp)
+        view.header = self._topics[0].header(stamp)
         view.left, view.left_info = _view(frames[0], left, view.header)
         if len(frames) > 1:
-            view.right, view.right_info = _view(frames[1], right, _header(SIDES[1], stamp))
+            view.right, view.right_info = _view(frames[1], right, self._topics[1].header(stamp))
 
     def _wait_for(self, after: int) -> _Kept:
         oldest, jumps = time.monotonic() - _FRESH, self._jumps
@@ -95,10 +102,13 @@ class StereoPublisher:
             fresh = [kept for kept in self._recent if kept.arrival >= oldest]
             if not after or jumps != self._jumps:  # `after` was read before the clock jumped
                 return fresh[-1] if fresh else None
-            return next((kept for kept in fresh if kept.stamp >= after), None)
+            served = [kept for asked, kept in self._served if asked == after]
+            return next((kept for kept in served + fresh if kept.stamp >= after), None)
 
         with self._arrived:
             if kept := self._arrived.wait_for(found, CAPTURE_PATIENCE):
+                if after and all(asked != after for asked, _ in self._served):
+                    self._served.append((after, kept))
                 return kept
             raise EddieError(f"no picture from the camera: {self.trouble or self._cause(after)}")
 
@@ -115,35 +125,37 @@ class StereoPublisher:
 class _Topics:
     """Of one camera. They are reliable, which suits subscribers of either kind."""
 
-    def __init__(self, node: Node, side: str) -> None:
-        def topic(kind: Any, name: str) -> Any:
-            return node.create_publisher(kind, f"stereo/{side}/{name}", 5)
+    def __init__(self, node: Node, side: str, frame_prefix: str, quality: int) -> None:
+        self._node, self._quality = node, quality
+        self._frame = f"{frame_prefix}stereo_{side}_optical_frame"
+        self._publishers = {
+            name: node.create_publisher(kind, f"stereo/{side}/{name}", 5)
+            for name, kind in _KINDS.items()
+        }
 
-        self._node, self._side = node, side
-        self._publishers = {name: topic(kind, name) for name, kind in _KINDS.items()}
+    def header(self, stamp: int) -> Header:
+        return Header(stamp=Time(nanoseconds=stamp).to_msg(), frame_id=self._frame)
 
     def drop_originals(self) -> None:
         for name in [name for name in self._publishers if not name.startswith("peripheral/")]:
             self._node.destroy_publisher(self._publishers.pop(name))
 
     def publish(self, frame: Frame, calibration: CameraCalibration | None, stamp: int) -> None:
-        header = _header(self._side, stamp)
+        header = self.header(stamp)
         makers: dict[str, Callable[[], Any]] = {
             "camera_info": lambda: to_camera_info(calibration, frame.size, header),
             "image_raw": lambda: to_image_msg(frame.pixels, header, frame.encoding),
             "peripheral/camera_info": lambda: _rectified_info(frame, header, frame.binning),
             "peripheral/image_raw": lambda: to_image_msg(frame.peripheral, header),
             "image_raw/compressed": lambda: to_compressed_msg(
-                frame.pixels if frame.encoding == "mono8" else frame.colour, header
+                frame.pixels if frame.encoding == "mono8" else frame.colour,
+                header,
+                quality=self._quality,
             ),
         }
         for name, publisher in self._publishers.items():
             if publisher.get_subscription_count():
                 publisher.publish(makers[name]())
-
-
-def _header(side: str, stamp: int) -> Header:
-    return Header(stamp=Time(nanoseconds=stamp).to_msg(), frame_id=f"stereo_{side}_optical_frame")
 
 
 def _rectified_info(frame: Frame, header: Header, binning: int) -> CameraInfo:

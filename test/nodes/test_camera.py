@@ -97,10 +97,19 @@ def test_set_camera_info_is_stored_by_guid_and_used_after_a_restart(
     assert len(list((tmp_path / "camera_info").glob(f"{GUIDS[1]}.yaml*"))) == 2  # and the old one
     camera.__exit__()
 
-    start(rig.environment, source="flea2", guid_left=GUIDS[0].upper(), guid_right=GUIDS[1])
+    start(
+        rig.environment,
+        source="flea2",
+        guid_left=GUIDS[0].upper(),
+        guid_right=GUIDS[1],
+        frame_prefix="a/",
+    )
+    infos = ros.collect(CameraInfo, "stereo/right/camera_info")
     view = view_when()
     assert view.metric and view.left_eye.offset == pytest.approx(0.1)
     assert view.left_eye.lens == lens.binned(2)
+    wait_until(lambda: infos, 60, "camera_info")
+    assert infos[-1].header.frame_id == "a/stereo_right_optical_frame"
 
 
 def test_a_video_file_that_appears_late_plays_over_and_over(tmp_path, start, view_when, reported):

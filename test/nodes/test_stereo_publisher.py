@@ -82,6 +82,9 @@ def test_capture_gives_the_first_exposure_at_or_after_the_time(publisher, captur
     assert [capture(after).stamp for after in (0, 11, 20)] == [30, 20, 20]
     threading.Timer(0.2, publisher.publish, [Exposure(50, LEFT)]).start()
     assert capture(40).stamp == 50
+    for stamp in range(60, 90):
+        publisher.publish(Exposure(stamp, LEFT))
+    assert capture(40).stamp == 50  # a foveal look shares the peripheral one's exposure
 
 
 def test_a_new_resolution_makes_the_views_uncalibrated_rather_than_wrong(publisher, capture):

@@ -2,7 +2,7 @@
 
 import threading
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -23,6 +23,7 @@ from eddie_vision.nodes.parameters import declare
 from eddie_vision.nodes.stereo_messages import from_camera_info
 
 _FOREIGN_CLOCK = 2 * 10**9  # ns; stamps further than this from ours come from another clock
+_UNPAIRED = 60  # left images without a right one, after which they are used alone
 
 
 def create(node: Camera) -> "Topics":
@@ -39,12 +40,12 @@ def create(node: Camera) -> "Topics":
 
 class Topics(CameraSource):
     def __init__(self, node: Camera, topics: Sequence[str]) -> None:
-        self.names = [f"topics_{side}" for side in SIDES[: len(topics)]]
+        self.names = [t.removesuffix("/compressed").strip("/").replace("/", "_") for t in topics]
         self._clock = node.get_clock()
         self._pairing: Pairing[Any] = Pairing()
         self._ready: deque[tuple[int, int, list[Any]]] = deque(maxlen=2)  # stamp, arrival, images
         self._arrived = threading.Condition()
-        self._unpaired = 0
+        self._unpaired = self._dropped = 0
         self._calibrations: list[CameraCalibration | None] = [None, None]
         self._infos: list[object] = [None, None]
         self._bad_info = ""
@@ -82,6 +83,9 @@ class Topics(CameraSource):
         frames = [any_pixels(image) for image in images]
         return Exposure.of(min(stamp, arrival), frames, Calibration(*self._calibrations))
 
+    def counts(self) -> Mapping[str, object]:
+        return {"dropped": self._dropped}
+
     def _on_image(self, side: int, image: Any) -> None:
         arrival = self._clock.now().nanoseconds
         stamp = Time.from_msg(image.header.stamp).nanoseconds or arrival
@@ -93,10 +97,15 @@ class Topics(CameraSource):
             self._deliver(stamp, arrival, [image])
 
     def _left_alone(self) -> bool:
-        return len(self._images) == 1 or self._images[1].silence > SILENCE or self._unpaired > 60
+        return (
+            len(self._images) == 1
+            or self._images[1].silence > SILENCE
+            or self._unpaired > _UNPAIRED
+        )
 
     def _deliver(self, stamp: int, arrival: int, images: list[Any]) -> None:
         with self._arrived:
+            self._dropped += len(self._ready) == self._ready.maxlen
             self._ready.append((stamp, arrival, images))
             self._arrived.notify()
 
