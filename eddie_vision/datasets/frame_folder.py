@@ -80,6 +80,9 @@ class FrameFolder(FrameSequence):
                 for name in (entry.key, *(p.relative_to(self.path) for p in entry.sides.values()))
             }
             return read_image_labels(labels, {str(name): i for name, i in frames.items()})
+        for folder in {entry.key.parts[0] for entry in self._entries if entry.key.parts[1:]}:
+            if any(map(_LABEL_STEM.fullmatch, (f.stem for f in _text_files(self.path / folder)))):
+                raise EddieError(f"{self.path / folder} is a sequence itself; name each sequence")
         rooms = {}
         for index, entry in enumerate(self._entries):
             if in_name := _IDOL_ROOM.fullmatch(entry.key.name):
@@ -91,18 +94,22 @@ class FrameFolder(FrameSequence):
     def _find_labels(self) -> Path | None:
         """A file with a usual name or, failing that, one that mentions a frame."""
         root = self.path.resolve().parent if self.path.resolve().name == "std_cam" else self.path
-        files = [
-            file
-            for folder in (root, root / "localization", root / "std_cam")
-            for file in sorted(folder.glob("[!.]*"))
-            if file.suffix.lower() in (*LABEL_SUFFIXES, "") and file.is_file()
-        ]
+        files = _text_files(root)
         found = [file for file in files if _LABEL_STEM.fullmatch(file.stem)]
         if not found:
             sample = self._entries[:: len(self) // 20 + 1]
             names = [PurePosixPath(entry.name).name.encode(errors="replace") for entry in sample]
             found = [file for file in files if file.suffix and _mentions(file, names)]
         return only_label_file(found)
+
+
+def _text_files(root: Path) -> list[Path]:
+    return [
+        file
+        for folder in (root, root / "localization", root / "std_cam")
+        for file in sorted(folder.glob("[!.]*"))
+        if file.suffix.lower() in (*LABEL_SUFFIXES, "") and file.is_file()
+    ]
 
 
 def _mentions(file: Path, names: list[bytes]) -> bool:

@@ -16,7 +16,8 @@ MAX_BYTES = 200 * 2**20
 
 Row = tuple[int, list[str]]  # a line's number, and its cells
 
-_ROOM_HEADING = re.compile(r"room|label|place|location|class|categor", re.IGNORECASE)
+ROOM_HEADING = re.compile(r"room|label|place|location|class|categor", re.IGNORECASE)
+_COMMENT = re.compile(r"#(?!N/A$|[A-Z/0]+[!?]$)")  # a spreadsheet's #REF! is not one
 _IMAGE_NAME = rf".+?\.(?:{'|'.join(suffix[1:] for suffix in SUFFIXES)})"
 POSITION = r"(?:\d+:){0,2}\d+(?:\.\d+)?s?"  # a frame number or a time
 # Without a delimiter, names may still hold spaces: a file's name ends at its suffix.
@@ -62,14 +63,14 @@ def read_rows(path: Path, is_key: Callable[[str], bool], *, times: bool = False)
     return [
         (number, cells)
         for number, cells in rows
-        if any(cells) and (is_key(cells[0]) or not cells[0].startswith("#"))
+        if any(cells) and (is_key(cells[0]) or not _COMMENT.match(cells[0]))
     ]
 
 
 def room_column(path: Path, heading: list[str], rows: list[Row], keys: set[int]) -> int:
     """The one column left beside the keys, or else the one whose heading says so."""
     used = {column for _, cells in rows for column, cell in enumerate(cells) if cell} - keys
-    named = {c for c in used if c < len(heading) and _ROOM_HEADING.search(heading[c])}
+    named = {c for c in used if c < len(heading) and ROOM_HEADING.search(heading[c])}
     for columns in (used, named):
         if len(columns) == 1:
             return columns.pop()
@@ -134,7 +135,7 @@ def read_image_labels(path: Path, frames: Mapping[str, int]) -> dict[int, str]:
 
     def names_a_frame(cells: list[str]) -> bool:
         cell = cell_at(cells, key)
-        return bool(find(cell)) or _is_file_name(cell) or cell.isdecimal()
+        return bool(find(cell)) or _is_file_name(cell) or (cell[-1:].isdecimal() and any(cells[1:]))
 
     start = next(place for place, (_, cells) in enumerate(rows) if names_a_frame(cells))
     heading, rows = rows[start - 1][1] if start else [], rows[start:]

@@ -7,10 +7,19 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from eddie_vision.datasets.labels import POSITION, RoomNames, Row, cell_at, read_rows, room_column
+from eddie_vision.datasets.labels import (
+    POSITION,
+    ROOM_HEADING,
+    RoomNames,
+    Row,
+    cell_at,
+    read_rows,
+    room_column,
+)
 from eddie_vision.errors import EddieError
 
 _FRAME_HEADING = re.compile(r"frame|index", re.IGNORECASE)
+_END_HEADING = re.compile(r"end|stop|last|^to\b", re.IGNORECASE)
 _TIME_HEADING = re.compile(r"time|sec|\(s\)|_s$", re.IGNORECASE)
 
 
@@ -27,16 +36,11 @@ class Timeline:
     def __init__(self, path: Path, frames: int, seconds: float) -> None:
         self._path = path
         rows = read_rows(path, _is_position, times=True)
-        start = next((i for i, (_, cells) in enumerate(rows) if any(map(_is_position, cells))), -1)
+        start = next((i for i, (_, cells) in enumerate(rows) if _has_number(cells)), -1)
         if start < 0:
             raise EddieError(f"{path}: no line has a frame number or a time, and a room")
         heading, rows = rows[start - 1][1] if start else [], rows[start:]
-        first = rows[0][1]
-        keys = [column for column, cell in enumerate(first) if _is_position(cell)]
-        keys = keys[: min(2, max(1, sum(map(bool, first)) - 1))]  # a room may be a number
-        titles = [cell_at(heading, key) for key in keys]
-        if any(map(_FRAME_HEADING.search, titles)):  # frame and time: the frame is enough
-            keys = [k for k, t in zip(keys, titles, strict=True) if not _TIME_HEADING.search(t)]
+        keys = _key_columns(heading, rows)
         column, checked = room_column(path, heading, rows, set(keys)), RoomNames(path)
         self._stretches = sorted(
             _Stretch(*self._span(row, keys), checked(room, row[0]) if room else "", row[0])
@@ -70,9 +74,9 @@ class Timeline:
     def _is_timed(self, heading: str, cells: list[str], seconds: float) -> bool:
         if _FRAME_HEADING.search(heading):
             return False
-        if _TIME_HEADING.search(heading) or not all(map(str.isdecimal, cells)):
+        if _TIME_HEADING.search(heading) or not all(re.fullmatch(r"\d+(\.0+)?", c) for c in cells):
             return True
-        if 0 < max(map(int, cells)) <= math.ceil(seconds):
+        if 0 < max(map(float, cells)) <= math.ceil(seconds):
             raise self._error(
                 self._stretches[-1].line,
                 "these could be frames or seconds; write times as 12s or 0:12, "
@@ -92,6 +96,27 @@ class Timeline:
 
     def _error(self, line: int, cause: str) -> EddieError:
         return EddieError(f"{self._path}, line {line}: {cause}")
+
+
+def _key_columns(heading: list[str], rows: list[Row]) -> list[int]:
+    """The start's column, and the end's if there is one."""
+    used = {column for _, cells in rows for column, cell in enumerate(cells) if cell}
+    titles = {column: cell_at(heading, column) for column in sorted(used)}
+    keys = [c for c in titles if 2 * sum(_is_position(cell_at(r, c)) for _, r in rows) >= len(rows)]
+    keys = [key for key in keys if not ROOM_HEADING.search(titles[key])]
+    if any(_FRAME_HEADING.search(titles[key]) for key in keys):  # beside times, they are enough
+        keys = [
+            k
+            for k in keys
+            if _FRAME_HEADING.search(titles[k]) or not _TIME_HEADING.search(titles[k])
+        ]
+    if len(keys) == len(used) and not _END_HEADING.search(titles[keys[-1]]):  # rooms are numbers
+        keys.pop()
+    return sorted(keys, key=lambda key: bool(_END_HEADING.search(titles[key])))[:2] or [0]
+
+
+def _has_number(cells: list[str]) -> bool:
+    return any(cell[:1].isdecimal() for cell in cells) and any(cells[1:])
 
 
 def _is_position(cell: str) -> bool:

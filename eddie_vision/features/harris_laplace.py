@@ -85,23 +85,24 @@ def _laplacian(level: Array, across: float, down: float) -> float:
     return abs(total)
 
 
-@numba.njit(cache=True, nogil=True)
+@numba.njit(cache=True, nogil=True, fastmath=True)
 def _peaks(corners: Array, finer: Array, level: Array, coarser: Array) -> Array:
     """Rows of x, y and strength."""
     height, width = corners.shape
     points, count = np.empty((height * width // 4 + 1, 3)), 0
+    summits = np.empty(width - 6, np.bool_)
     for y in range(3, height - 3):
-        above, row, below = corners[y - 1], corners[y], corners[y + 1]
-        for x in range(3, width - 3):
-            strength = row[x]
-            if (
-                strength > WEAKEST_CORNER
-                and strength > max(row[x - 1], above[x - 1], above[x], above[x + 1])
-                and strength >= max(row[x + 1], below[x - 1], below[x], below[x + 1])
-            ):
-                across, down = (x + 0.5) / width, (y + 0.5) / height
+        above, row, below = corners[y - 1, 2:], corners[y, 2:], corners[y + 1, 2:]
+        for i in range(len(summits)):  # has no branch, so it is vectorised
+            centre = row[i + 1]
+            earlier = max(row[i], above[i], above[i + 1], above[i + 2], np.float32(WEAKEST_CORNER))
+            later = max(row[i + 2], below[i], below[i + 1], below[i + 2])
+            summits[i] = (centre > earlier) & (centre >= later)
+        for i in range(len(summits)):
+            if summits[i]:
+                across, down = (i + 3.5) / width, (y + 0.5) / height
                 rival = max(_laplacian(finer, across, down), _laplacian(coarser, across, down))
                 if _laplacian(level, across, down) >= rival:
-                    points[count] = float(x), float(y), np.float64(strength)
+                    points[count] = i + 3.0, float(y), np.float64(row[i + 1])
                     count += 1
     return points[:count]

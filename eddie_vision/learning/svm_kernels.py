@@ -10,6 +10,8 @@ _BLOCK = 32  # rows that stay in the processor's cache
 
 def distances(rows: Array, columns: Array, *, chi_square: bool) -> Array:
     """Sums of (x - y)^2 / (x + y), or of (x - y)^2. One array twice is half the work."""
+    if rows.shape[1] != columns.shape[1]:  # the compiled loop would read past the end
+        raise ValueError(f"vectors of {rows.shape[1]} and {columns.shape[1]} values")
     first = np.ascontiguousarray(rows, np.float32)
     second = first if columns is rows else np.ascontiguousarray(columns, np.float32)
     return _distances(first, second, chi_square, columns is rows)

@@ -55,7 +55,7 @@ class LocationRecognizer(Node):
         self._learner = Learner(self, "places", self._recognizer, "location", path)
         self._publisher = self.create_publisher(Location, "location", LATCHED)
         self._health = Health(self)
-        self._counts = Counter(answered=0, dropped=0)
+        self._counts = Counter(answered=0, dropped=0, failed=0)
         self._count("answered", 0)
         if frames == "newest":
             self._capture = Service(self, Capture, "stereo/capture")
@@ -106,8 +106,7 @@ class LocationRecognizer(Node):
 
     def _answer_each(self, running: Callable[[], bool]) -> None:
         while running():
-            with suppress(queue.Empty):
-                self._answer(partial(self._frames.get, timeout=_TICK))
+            self._answer(partial(self._frames.get, timeout=_TICK))
 
     def _answer(self, fetch: Callable[[], list[ImageMsg]]) -> None:
         try:
@@ -117,8 +116,13 @@ class LocationRecognizer(Node):
                 answer = self._recognizer.observe(
                     left, next(iter(right), None), _stamp(messages[0])
                 )
-        except EddieError as error:
-            self._health.fault("frames", str(error))
+        except queue.Empty:
+            return
+        except Exception as error:  # one bad frame must not end this thread
+            self._health.fault(
+                "frames", str(error) if isinstance(error, EddieError) else repr(error)
+            )
+            self._count("failed")
             return
         self._health.clear("frames")
         self._publisher.publish(Location(header=messages[0].header, answer=answer_msg(answer)))

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 
+from diagnostic_msgs.msg import DiagnosticArray
 from eddie_msgs.msg import Location
 from rclpy.node import Node
 from rclpy.time import Time
@@ -34,6 +35,8 @@ class Playback:
         self._answers: dict[int, Answer] = {}  # the last one, by its frame's stamp
         self._answered = threading.Event()
         self._locations = node.create_subscription(Location, "location", self._receive, LATCHED)
+        self._failed, self._fault = "0", ""  # the recognizer's count, and its last new fault
+        node.create_subscription(DiagnosticArray, "/diagnostics", self._receive_report, 50)
 
     def _heard(self) -> bool:
         cameras = (each for each in self._node.publishers if each.topic_name in self._topics)
@@ -48,7 +51,7 @@ class Playback:
     def ask(self, frame: Frame) -> Answer:
         """Shows the frame once the recognizer listens, and waits for its location."""
         wait_until(self._heard, PATIENCE, "the location recognizer to take frames", self._check)
-        self._answers = {}
+        self._answers, self._fault = {}, ""
         self.show(frame)
         what = f"the location of {frame.name}"
         wait_until(lambda: frame.stamp in self._answers, PATIENCE, what, self._watch, self._pause)
@@ -56,6 +59,8 @@ class Playback:
 
     def _watch(self) -> None:
         self._check()
+        if self._fault:
+            raise EddieError(f"the location recognizer gave no answer: {self._fault}")
         if not self._locations.get_publisher_count():
             raise EddieError("the location recognizer has stopped")
 
@@ -67,3 +72,11 @@ class Playback:
         stamp = Time.from_msg(message.header.stamp).nanoseconds
         self._answers = {stamp: answer_from_msg(message.answer)}
         self._answered.set()
+
+    def _receive_report(self, report: DiagnosticArray) -> None:
+        recognizer = self._node.resolve_topic_name("location_recognizer")
+        for status in (status for status in report.status if status.name == recognizer):
+            failed = {pair.key: pair.value for pair in status.values}.get("failed", "0")
+            if failed not in ("0", self._failed):
+                self._fault = status.message
+            self._failed = failed

@@ -1,12 +1,14 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 
 import cv2
 import pytest
 
 from benchmarks.walks import Walk, photos
 from eddie_vision.cli.main import main
+from eddie_vision.learning.model_file import ModelFile
 
 ROOMS = dict(zip(["=1+1", "$a$ [[x]]", "-5 degrees", "new"], photos(4).values(), strict=True))
 
@@ -81,20 +83,24 @@ def test_a_mistake_gets_one_line(eddie, command, cause):
     assert cause in line
 
 
+def replay(arguments):
+    start = "import sys; from eddie_vision.cli.main import main; sys.exit(main())"
+    command = [sys.executable, "-c", start, "replay", *arguments.split()]
+    return subprocess.run(command, capture_output=True, text=True, timeout=200)
+
+
+def test_a_frame_that_gets_no_answer_ends_the_replay(folder):
+    model = ModelFile.load(folder / "model", "places")
+    cut = {name: a[:, :9] if name.startswith("words") else a for name, a in model.arrays.items()}
+    replace(model, arrays=cut).save(folder / "damaged")
+    ended = replay("test --places damaged --json")
+    assert (ended.returncode, ended.stdout) == (1, "") and "gave no answer" in ended.stderr
+
+
 def test_a_replayed_bag_gives_the_offline_answers(eddie, tmp_path):
     eddie("bag convert test -o bag")
-    start = "import sys; from eddie_vision.cli.main import main; sys.exit(main())"
-    command = [
-        sys.executable,
-        "-c",
-        start,
-        *["replay", "bag", "--places", "model", "--combine", "max", "--json"],
-    ]
-    replay = subprocess.run(command, capture_output=True, text=True, timeout=400)
-    assert replay.returncode == 0, replay.stderr
-    assert replay.stdout == eddie("places recognize model test --combine max --json").out
-    assert (
-        replay.stderr.strip()
-        == eddie("places evaluate model test --combine max").out.splitlines()[-1]
-    )
+    ended = replay("bag --places model --combine max --json")
+    assert ended.returncode == 0, ended.stderr
+    assert ended.stdout == eddie("places recognize model test --combine max --json").out
+    assert eddie("places evaluate model test --combine max").out.splitlines()[-1] in ended.stderr
     assert not (tmp_path / "home").exists()

@@ -69,6 +69,12 @@ def test_left_and_right_in_a_folder_for_each_room(tmp_path, form):
     assert [item[1:] for item in seen(tmp_path)] == [("café 1", 0, 1), ("café 1", 2, 3)]
 
 
+def test_a_folder_of_sequences_is_not_taken_for_rooms(tmp_path):
+    make(tmp_path, "day/std_cam/1.png", **{"day/localization/places.lst": "1.png hall"})
+    with pytest.raises(EddieError, match="day is a sequence itself"):
+        open_sequence(tmp_path)
+
+
 def test_broken_and_single_images_are_named_and_counted(tmp_path, caplog):
     make(tmp_path, "left/1.png", "right/1.png", "left/2.png", "left/3.png", **{"right/3.png": "x"})
     assert seen(tmp_path) == [("1.png", None, 0, 1)]
@@ -138,6 +144,7 @@ def video(tmp_path):
         "0-7 hall\n8-11 101",
         "0:00 hall\n0:02 101",
         "start (s),end (s),room\n0,2,hall\n2,3,101",
+        "room,end,start\nhall,7.0,0.0\n101,11.0,8.0",
         "0s\thall\n1.9s\t101",
         "room,frame,time\nhall,0,0.0\n101,8,2.0",
     ],
@@ -156,6 +163,8 @@ def test_a_video_is_labelled_by_frame_or_by_time(video, text):
         ("0 a\n2 b", "frames or seconds"),
         ("0 7 a\n5 11 b", "overlaps 'a' of line 1"),
         ("0 a\n12 b", "after the end"),
+        ("start,end,room\nn/a,3,a\n4,8,b", "not a frame number"),
+        ("start,end\n0,7\n8,11", "no room"),
         ("0 a\nlater b", "not a frame number"),
     ],
 )

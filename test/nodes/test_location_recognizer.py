@@ -51,7 +51,7 @@ def test_live_it_rests_until_taught_and_then_names_the_room(ros, tmp_path):
         return own and {pair.key: int(pair.value) for pair in own[-1].values}
 
     wait_until(counts, 200, "a report")
-    assert counts() == {"answered": 0, "dropped": 0} and not locations
+    assert counts() == {"answered": 0, "dropped": 0, "failed": 0} and not locations
     views = view_msgs([view for frame in tour for view in views_of(frame.left, None)])
     Service(ros.node, Teach, "location/teach", 200)(label="studio", views=views)
     wait_until(lambda: locations and locations[-1].answer.label == "studio", 200, "the room")

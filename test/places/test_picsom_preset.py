@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import joblib
 import numpy as np
@@ -68,6 +69,15 @@ def test_a_validation_sequence_sets_the_thresholds():
     assert validated.rules != plain.rules
     rooms = [frame.room for frame in strangers]
     assert score(answers(validated, strangers), rooms, TAUGHT).share > 0.8
+
+
+def test_a_model_of_format_1_gives_the_answers_that_it_gave():
+    said = answers(
+        presets.load(Path(__file__).parent / "fixtures/picsom-format-1.npz"),
+        tour(PHOTOS, 1, seed=1),
+    )
+    assert [answer.label for answer in said] == [*TAUGHT, None]
+    assert [answer.confidence for answer in said] == pytest.approx([1, 0.99, 1, 0.27], abs=0.05)
 
 
 def test_black_frames_give_an_answer():
