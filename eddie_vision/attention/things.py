@@ -84,7 +84,7 @@ def _pieces(samples: Array) -> list[Array]:
 
 
 def _is_stout(view: StereoView, depth: NearDepth, samples: Array) -> Array:
-    """Which samples are not of something as thin as a leg. What a nearer thing hides may be wide."""
+    """Which samples are of something wider than a leg, or that may be so behind a nearer thing."""
     disparity = np.median(samples[:, 2])
     mask = (depth.near & (depth.disparity > 1.15 * disparity)).astype(np.uint8)
     mask[samples[:, 1].astype(int), samples[:, 0].astype(int)] = 1

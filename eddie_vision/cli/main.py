@@ -5,6 +5,7 @@ import importlib
 import logging
 import os
 import pkgutil
+import signal
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -29,9 +30,16 @@ def build_parser() -> Parser:
     return parser
 
 
+def interrupt_once(*_: object) -> NoReturn:
+    """A second Ctrl-C would break into the clean-up after the first."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     args = build_parser().parse_args(argv)
     logging.basicConfig(format="eddie: %(message)s")
+    signal.signal(signal.SIGINT, interrupt_once)
     try:
         return args.run(args) or 0
     except BrokenPipeError:  # the reader, such as `head`, has had enough

@@ -72,13 +72,26 @@ class Service:
             raise EddieError(f"the node behind {self._name} has stopped")
 
 
+class _LockedActionClient(ActionClient):
+    """rclpy sends a request before it notes it down, so a quick reply would be dropped.
+
+    Hold `sending` around each request that is made off the executor's thread.
+    """
+
+    sending = threading.Lock()
+
+    def take_data(self) -> Any:
+        with self.sending:
+            return super().take_data()
+
+
 class Action:
     """An action as a function, which cancels its goal when `stop` is set."""
 
     def __init__(
         self, node: Node, kind: Any, name: str, stop: threading.Event, timeout: float = 40.0
     ) -> None:
-        self._client = ActionClient(node, kind, name)
+        self._client = _LockedActionClient(node, kind, name)
         self._goal = kind.Goal
         self._name = node.resolve_topic_name(name)
         self._stop = stop
@@ -89,14 +102,18 @@ class Action:
 
     def __call__(self, **fields: Any) -> Any:
         wait_until(self.ready, DISCOVERY_TIME, f"the action {self._name}", self._check_stop)
-        sent = self._client.send_goal_async(self._goal(**fields))
+        with self._client.sending:
+            sent = self._client.send_goal_async(self._goal(**fields))
         goal = _result(sent, DISCOVERY_TIME, self._name, self._check_alive)
         if not goal.accepted:
             raise EddieError(f"{self._name} refused the goal")
+        with self._client.sending:
+            finished = goal.get_result_async()
         try:
-            done = _result(goal.get_result_async(), self._timeout, self._name, self._check)
+            done = _result(finished, self._timeout, self._name, self._check)
         except EddieError:
-            goal.cancel_goal_async()
+            with self._client.sending:
+                goal.cancel_goal_async()
             raise
         return _checked(done.result)
 

@@ -14,6 +14,7 @@ from pathlib import Path
 import yaml
 
 from eddie_vision.errors import EddieError
+from eddie_vision.nodes.environment import release_shared_memory
 from eddie_vision.nodes.graph import NodeSpec
 from eddie_vision.nodes.start import CANNOT_START, PARENT_VARIABLE
 
@@ -64,6 +65,7 @@ class Processes:
                 process.kill()
                 process.wait()
         self._folder.cleanup()
+        release_shared_memory()
         if on_main:
             signal.signal(signal.SIGINT, handler)
 

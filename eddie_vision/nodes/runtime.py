@@ -10,6 +10,7 @@ import rclpy
 from rclpy.action import ActionServer, CancelResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.executors import SingleThreadedExecutor
+from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.signals import SignalHandlerOptions
@@ -34,7 +35,12 @@ def spin(create: Callable[[], Node], wanted: Callable[[], bool]) -> None:
         executor.add_node(node)
         try:
             while wanted():
-                executor.spin_once(timeout_sec=0.25)
+                try:
+                    executor.spin_once(timeout_sec=0.25)
+                except rclpy_implementation.RCLError as error:
+                    if "send" not in str(error):  # a reply to a caller that has gone is no fault
+                        raise
+                    node.get_logger().warning(str(error))
         finally:
             _ending.set()
             node.destroy_node()
@@ -56,7 +62,7 @@ def client_node(
         node = Node(name, namespace=namespace or None, context=context)
     executor = SingleThreadedExecutor(context=context)
     executor.add_node(node)
-    done = threading.Event()
+    done, waker = threading.Event(), node.create_guard_condition(lambda: None)
 
     def spin_until_done() -> None:
         while not done.is_set():
@@ -68,7 +74,7 @@ def client_node(
         yield node
     finally:
         done.set()
-        executor.wake()
+        waker.trigger()
         thread.join()
         node.destroy_node()
         context.try_shutdown()

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from eddie_vision.errors import EddieError
+from eddie_vision.nodes.environment import node_environment, release_shared_memory
 
 CANNOT_START = 78  # sysexits' "configuration error": starting again would not help
 PARENT_VARIABLE = "EDDIE_PARENT"  # a node ends with the process that this variable names
@@ -29,6 +30,9 @@ def main() -> int:
         return CANNOT_START
     for pool in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):  # the nodes share the cores
         os.environ.setdefault(pool, "1")
+
+    os.environ.update(node_environment())
+    release_shared_memory()
 
     from eddie_vision.nodes.runtime import spin
 
