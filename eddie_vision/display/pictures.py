@@ -38,7 +38,7 @@ def draw_objects(image: Image, eye: Eye, objects: Iterable[Shown]) -> Image:
 
 def outline(shown: Shown, eye: Eye) -> Array:
     """The pixels at the corners of an object's hull; none if it is out of view."""
-    optical = eye.to_optical(shown.points)
+    optical = eye.to_optical(shown.core)
     pixels = eye.lens.pixels(optical[optical[:, 2] > _NEAREST])
     size = np.array([eye.lens.width, eye.lens.height])
     if not ((pixels >= 0) & (pixels < size)).all(axis=1).any():

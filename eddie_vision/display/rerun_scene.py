@@ -71,7 +71,7 @@ class RerunScene:
         cloud = rr.Points3D(
             shown.points[kept], colors=shown.colours[kept, ::-1], radii=0.6 * shown.spacing()
         )
-        hull = rr.Mesh3D(vertex_positions=shown.hull.reshape(-1, 3), albedo_factor=(*colour, 45))
+        hull = rr.Mesh3D(vertex_positions=shown.hull.reshape(-1, 3), albedo_factor=(*colour, 20))
         log(f"{entity}/cloud", cloud)
         log(f"{entity}/hull", hull)
         log(f"{entity}/name", _name(shown.caption, shown.top + np.array([0, 0, 0.07]), colour))
@@ -105,8 +105,8 @@ def _layout(pictures: list[str]) -> rrb.Blueprint:
         origin="world",
         background=(24, 26, 30),
         line_grid=rrb.LineGrid3D(spacing=0.25, plane=rr.components.Plane3D.XY.with_distance(-0.4)),
-        eye_controls=rrb.EyeControls3D(position=(-0.75, 0.3, 0.6), look_target=(0.55, -0.1, -0.08)),
+        eye_controls=rrb.EyeControls3D(position=(-0.4, 0.28, 0.78), look_target=(0.5, -0.18, -0.1)),
     )
     views = [rrb.Spatial2DView(name=title, origin=_entity(title)) for title in pictures]
-    rows = rrb.Vertical(world, rrb.Horizontal(*views), row_shares=[3, 2])
-    return rrb.Blueprint(rows, collapse_panels=True)
+    columns = rrb.Horizontal(world, rrb.Vertical(*views), column_shares=[3, 1])
+    return rrb.Blueprint(columns, collapse_panels=True)

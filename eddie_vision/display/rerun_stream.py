@@ -11,8 +11,10 @@ import rerun as rr
 
 from eddie_vision import paths
 from eddie_vision.errors import EddieError
+from eddie_vision.files import replacing
 
 _LOOPBACK = "127.0.0.1"
+_NO_UPDATE_CHECK = '{"app": "(app_options: (check_for_updates_on_startup: false))"}'
 
 
 class RerunStream:
@@ -41,10 +43,12 @@ class RerunStream:
 
 
 def _open_window() -> tuple[subprocess.Popen[bytes], int]:
-    """With settings of its own, so that analytics go off and the user's settings stay."""
+    """With settings of its own, so that it calls no other host and the user's settings stay."""
     program = str(files("rerun_cli") / "rerun")
-    settings = str(paths.cache() / "viewer")
-    environment = os.environ | {"XDG_CONFIG_HOME": settings, "XDG_DATA_HOME": settings}
+    settings = paths.cache() / "viewer"
+    with replacing(settings / "rerun/app.ron") as draft:
+        draft.write_text(_NO_UPDATE_CHECK)
+    environment = os.environ | dict.fromkeys(("XDG_CONFIG_HOME", "XDG_DATA_HOME"), str(settings))
     environment.setdefault("RUST_LOG", "error")
     subprocess.run(
         [program, "analytics", "disable"], env=environment, check=True, capture_output=True

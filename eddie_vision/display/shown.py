@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 from anyascii import anyascii
-from scipy.spatial import ConvexHull
+from scipy.spatial import ConvexHull, KDTree
 
 from eddie_vision.arrays import Array
 from eddie_vision.gaze.rig import BODY_FROM_OPTICAL, Eye, Gaze, Lens
@@ -53,12 +53,12 @@ class Shown:
 
     @property
     def top(self) -> Array:
-        return np.array([*self.position[:2], self.points[:, 2].max()])
+        return np.array([*self.position[:2], self.core[:, 2].max()])
 
     def spacing(self, most: int | None = None) -> float:
         """Roughly how far apart the points are, when at most that many are drawn."""
-        size = float(np.linalg.norm(np.ptp(self.points, axis=0)))
-        return max(0.6 * size / min(len(self.points), most or len(self.points)) ** 0.5, 0.003)
+        size = float(np.linalg.norm(np.ptp(self.core, axis=0)))
+        return max(0.85 * size / min(len(self.points), most or len(self.points)) ** 0.5, 0.003)
 
     def looks_like(self, other: "Shown | None") -> bool:
         if other is None or other.caption != self.caption:
@@ -66,12 +66,18 @@ class Shown:
         return np.array_equal(other.points, self.points)
 
     @cached_property
+    def core(self) -> Array:
+        """The points without the strays, a few of which would stretch a hull."""
+        gaps, _ = KDTree(self.points).query(self.points, [len(self.points) // 40 + 1])
+        return self.points[gaps[:, 0] <= 2 * np.median(gaps)]
+
+    @cached_property
     def hull(self) -> Array:
         """Triangles x 3 x 3, anticlockwise from outside. Empty for fewer than four points."""
-        if len(np.unique(self.points, axis=0)) < 4:
+        if len(np.unique(self.core, axis=0)) < 4:
             return np.empty((0, 3, 3))
-        hull = ConvexHull(self.points, qhull_options="QJ")  # QJ copes with a flat cloud
-        triangles = self.points[hull.simplices]
+        hull = ConvexHull(self.core, qhull_options="QJ")  # QJ copes with a flat cloud
+        triangles = self.core[hull.simplices]
         normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
         inward = (normals * hull.equations[:, :3]).sum(axis=1) < 0
         triangles[inward] = triangles[inward, ::-1]
@@ -81,11 +87,11 @@ class Shown:
 class SearchPath:
     """The last places at which the head came to rest."""
 
-    RANGE = 0.5  # metres from the head at which they are drawn
+    RANGE = 0.3  # metres from the head at which they are drawn
     _STILL, _NEW = 0.002, 0.04  # radians
 
     def __init__(self) -> None:
-        self._rests: deque[Gaze] = deque(maxlen=24)
+        self._rests: deque[Gaze] = deque(maxlen=6)
         self._last: Gaze | None = None
 
     def follow(self, gaze: Gaze) -> bool:
@@ -105,7 +111,7 @@ class SearchPath:
         return np.reshape(ahead, (-1, 3))
 
 
-def field_of_view(lens: Lens, depth: float = 0.22) -> Array:
+def field_of_view(lens: Lens, depth: float = 0.14) -> Array:
     """The eight edges of the pyramid that a lens sees, as 8 x 2 points with x forward."""
     corners = lens.rays(np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * (lens.width, lens.height))
     corners = depth * corners @ BODY_FROM_OPTICAL.T

@@ -29,7 +29,7 @@ def object_markers(shown: Shown, frame: str) -> list[Marker]:
     above = shown.top + np.array([0, 0, _LETTER])
     markers = [_text(frame, "names", shown.caption, above, shown.colour)]
     if len(shown.hull):
-        hull = _marker(frame, "hulls", Marker.TRIANGLE_LIST, 1.0, shown.colour, 0.2)
+        hull = _marker(frame, "hulls", Marker.TRIANGLE_LIST, 1.0, shown.colour, 0.15)
         hull.points = _points(shown.hull)
         markers.append(hull)
     if not shown.gone:
@@ -66,7 +66,7 @@ def room_markers(room: str, frame: str) -> list[Marker]:
 def _text(frame: str, namespace: str, text: str, position: Array, colour: Colour) -> Marker:
     marker = _marker(frame, namespace, Marker.TEXT_VIEW_FACING, _LETTER, colour)
     marker.scale.x = marker.scale.y = 0.0
-    marker.text = text if text.isascii() else f"{text}\n{anyascii(text)}"  # rviz has one font
+    marker.text = text if text.isascii() else f"{anyascii(text)}\n{text}"  # rviz draws only Latin
     [marker.pose.position] = _points(position)
     return marker
 

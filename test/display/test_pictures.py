@@ -56,6 +56,11 @@ def test_a_hull_encloses_its_volume_with_outward_faces_and_may_be_flat():
     assert len(thing(points=CUBE[:3]).hull) == 0
 
 
+def test_a_stray_point_does_not_stretch_a_hull():
+    cloud = np.random.default_rng(0).uniform(-0.05, 0.05, (400, 3))
+    assert thing(points=np.vstack([cloud, [(0, 0.3, 0)]])).hull[..., 1].max() <= 0.05
+
+
 def test_saliency_is_brighter_where_it_is_high_and_skips_looks_outside_the_view():
     levels = np.zeros((24, 32), np.float32)
     levels[:12] = 1
