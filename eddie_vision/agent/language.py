@@ -19,6 +19,7 @@ Handler = TypeVar("Handler", bound=Callable[..., str])
 
 _ARTICLE = r"(?:(?:a|an|the|my|our|your|some)\s+)?"
 _ENDING = r"[\s.,;:!?\u2026\u3002\uff01\uff1f]*"
+_IN_QUOTES = r"[\"\u201c].+?[\"\u201d]"
 _QUOTED = re.compile(r"[\"\u201c](.+)[\"\u201d]|['\u2018](.+)['\u2019]")
 _CONTRACTIONS = {"is": r"(?:\s+is|['\u2019]?s)", "are": r"(?:\s+are|['\u2019]re)"}
 _COURTESY = r"(?:(?:eddie|please|ok|okay|hey|can you|could you)[\s,:!.]+)*"
@@ -108,7 +109,7 @@ def _pattern(form: str) -> re.Pattern[str]:
     body = first
     for word in rest:
         if word.startswith("<"):
-            body += rf"[\s,:]+{_ARTICLE}(?!(?:an?|the|my){_ENDING}$)(\S.*?)"
+            body += rf"[\s,:]+{_ARTICLE}(?!(?:an?|the|my){_ENDING}$)({_IN_QUOTES}|\S.*?)"
         else:
             body += _CONTRACTIONS.get(word, rf"[\s,.:;!-]+{word}")
     return re.compile(rf"{_COURTESY}{body}(?:,? please)?{_ENDING}", re.IGNORECASE)

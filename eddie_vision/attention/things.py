@@ -15,7 +15,7 @@ from eddie_vision.gaze.rig import Box, StereoView
 from eddie_vision.memory.shape import Shape
 
 _SMALLEST_THING = 0.022  # metres across
-_SMALLEST_AREA = 0.0007  # square metres
+_SMALLEST_AREA, _SCRAP_AREA = 0.0009, 0.002  # square metres
 _DULL, _LIVELY = 0.15, 0.33  # the least saliency of a thing's pixel, and of a thing
 _FEWEST_PIXELS = 60
 _CELL = (4, 4, 2)  # columns, rows and disparity: points in touching cells are of one piece
@@ -45,7 +45,21 @@ def find_things(view: StereoView, depth: NearDepth, salience: Array) -> list[Thi
         points = _points(view, part)
         if _at(salience, part).mean() > _LIVELY and _is_thing_sized(points, view):
             things.append(Thing(_filled(part, depth), part, points))
-    return things
+    return [thing for thing in things if not _is_scrap(view, thing, things)]
+
+
+def _is_scrap(view: StereoView, thing: Thing, things: list[Thing]) -> bool:
+    """A small piece at the edge of a much larger thing is a part of that, or of its support."""
+    if _area(view, thing.points) > _SCRAP_AREA:
+        return False
+    around = cv2.dilate(thing.mask, np.ones((15, 15), np.uint8))
+    larger = (other for other in things if len(other.points) > 3 * len(thing.points))
+    return any((around & other.mask).any() for other in larger)
+
+
+def _area(view: StereoView, points: Array) -> float:
+    """In square metres, as the camera faces it."""
+    return float(np.sum((view.left_eye.to_optical(points)[:, 2] / view.left_eye.lens.focal) ** 2))
 
 
 def _at(image: Array, samples: Array) -> Array:
@@ -134,9 +148,8 @@ def _agreed(view: StereoView, samples: Array, kept: Array) -> Array:
 
 def _is_thing_sized(points: Array, view: StereoView) -> bool:
     """Neither furniture, nor as thin as a leg or a cable."""
-    optical = view.left_eye.to_optical(points)
-    area = np.sum((optical[:, 2] / view.left_eye.lens.focal) ** 2)
-    length = np.linalg.norm(extent(optical[:, :2]))
+    area = _area(view, points)
+    length = np.linalg.norm(extent(view.left_eye.to_optical(points)[:, :2]))
     size = extent(points)
     post = area / length < _SMALLEST_THING and size[2] > 4 * area / length
     return bool(

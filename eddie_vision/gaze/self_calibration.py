@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 from itertools import combinations
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 from scipy.optimize import least_squares
 
 from eddie_vision.arrays import Array
+from eddie_vision.attention.depth import near_depth
 from eddie_vision.errors import EddieError
 from eddie_vision.features.sift import Keypoints, sift
 from eddie_vision.gaze.ports import Cameras, Head
@@ -15,12 +17,18 @@ from eddie_vision.gaze.rig import Gaze, StereoView
 from eddie_vision.gaze.saccade import HeadModel
 
 _CORNERS = ((-1, -1), (1, -1), (1, 1), (-1, 1), (0, 0))
-_SWING = 0.2  # of the field of view, each way
+_SWING = 0.24  # of the field of view, each way
 _FEWEST_MATCHES = 60
-_ASSUMED_RANGE = 3.0  # metres; the lenses sit so near the axes that it hardly matters
+_ASSUMED_DEPTH, _FARTHEST = 3.0, 50.0  # metres. The lenses are off the axes, so depth matters
 _WORST_RESIDUAL = np.radians(0.4)
 
-Match = tuple[StereoView, StereoView, Array, Array]
+
+class _Matches(NamedTuple):
+    first: StereoView
+    second: StereoView
+    here: Array  # pixels in the first view
+    there: Array  # and in the second
+    depths: Array  # in the first
 
 
 def calibrate(head: Head, cameras: Cameras) -> tuple[HeadModel, float]:
@@ -34,13 +42,18 @@ def calibrate(head: Head, cameras: Cameras) -> tuple[HeadModel, float]:
     for corner in _CORNERS:
         head.turn(limits.clip(Gaze(*(centre + swing * corner))))
         view = cameras.peripheral()
-        looks.append((view, _features(view)))
-    matches = [(a, b, *_matched(f, g)) for (a, f), (b, g) in combinations(looks, 2)]
-    matches = [match for match in matches if len(match[2])]
-    if len(matches) < 4 or sum(len(match[2]) for match in matches) < _FEWEST_MATCHES:
+        looks.append((view, _features(view), _depths(view)))
+    matches = []
+    for (first, one, depths), (second, other, _) in combinations(looks, 2):
+        here, there = _matched(one, other)
+        if len(here):
+            matches.append(
+                _Matches(first, second, here, there, depths[tuple(here.astype(int).T[::-1])])
+            )
+    if len(matches) < 4 or sum(len(match.here) for match in matches) < _FEWEST_MATCHES:
         raise EddieError("there is too little detail in view to calibrate by; face something else")
 
-    fit = least_squares(_errors, np.zeros(4), args=(matches,), loss="soft_l1", f_scale=0.002)
+    fit = least_squares(_errors, np.zeros(4), args=(matches,), loss="soft_l1", f_scale=0.001)
     residual = float(np.median(np.abs(fit.fun)))
     if residual > _WORST_RESIDUAL:
         raise EddieError("the view did not move as the head did; keep the scene still, and retry")
@@ -52,6 +65,15 @@ def _features(view: StereoView) -> Keypoints:
     """Of the view with its contrast evened out, so that a dim or plain room has some too."""
     grey = cv2.createCLAHE(3.0).apply(cv2.cvtColor(view.left, cv2.COLOR_BGR2GRAY))
     return sift(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR), most=800)
+
+
+def _depths(view: StereoView) -> Array:
+    """Of each left pixel; a typical depth where it is not measured."""
+    if not view.measures_depth:
+        return np.full(view.left.shape[:2], _ASSUMED_DEPTH)
+    depths = np.minimum(view.depth(near_depth(view).disparity), _FARTHEST)
+    known = depths[np.isfinite(depths)]
+    return np.nan_to_num(depths, nan=np.median(known) if len(known) else _ASSUMED_DEPTH)
 
 
 def _matched(one: Keypoints, other: Keypoints) -> tuple[Array, Array]:
@@ -77,20 +99,20 @@ def _model(unknowns: Array, metric: bool) -> HeadModel:
     return HeadModel((x, y, z), 1.0 if metric else float(np.exp(log_zoom)))
 
 
-def _errors(unknowns: Array, matches: list[Match]) -> Array:
+def _errors(unknowns: Array, matches: list[_Matches]) -> Array:
     """How far apart, in radians, the two sightings of each feature point."""
     model = _model(unknowns, matches[0][0].metric)
     errors = []
-    for first, second, here, there in matches:
+    for first, second, here, there, depths in matches:
         one, other = model.correct(first).left_eye, model.correct(second).left_eye
-        gap = one.at_range(here, _ASSUMED_RANGE) - other.at_range(there, _ASSUMED_RANGE)
-        errors.append((gap @ one.base_from_optical[:, :2]).ravel() / _ASSUMED_RANGE)
+        gaps = other.project(one.unproject(here, depths)) - there
+        errors.append(np.nan_to_num(gaps.ravel() / second.left_eye.lens.focal, nan=1.0))
     return np.concatenate(errors)
 
 
-def _linear(model: HeadModel, matches: list[Match]) -> tuple[tuple[float, ...], ...]:
+def _linear(model: HeadModel, matches: list[_Matches]) -> tuple[tuple[float, ...], ...]:
     shifts, turns = [], []
-    for first, second, here, there in matches:
+    for first, second, here, there, _ in matches:
         lens = model.correct(first).left_eye.lens
         shifts.append(lens.rays(here)[:, :2] - lens.rays(there)[:, :2])
         turn = np.subtract(second.left_eye.gaze, first.left_eye.gaze)

@@ -136,7 +136,10 @@ def _overlap(one: Shape, other: Shape) -> bool:
 
 def _coincide(one: Shape, other: Shape) -> bool:
     """Closer than two things could stand side by side."""
-    return bool(np.linalg.norm(one.position - other.position) < 0.7 * max(one.radius, other.radius))
+    offset = one.position - other.position
+    heights = [np.ptp(shape.points[:, 2]) for shape in (one, other)]
+    level = abs(offset[2]) < 0.4 * sum(heights)  # one may stand on the other
+    return bool(level and np.hypot(*offset[:2]) < 0.6 * max(one.radius, other.radius))
 
 
 def _same_object(

@@ -16,6 +16,10 @@ class NodeSpec:
     parameters: Mapping[str, object] = field(default_factory=dict)
     module: str = ""  # under `nodes/`, if it is not the node's name
     namespace: str = ""  # below the graph's
+    quiet: bool = False  # logs no warnings, unless more than warnings are asked for
+
+    def log_level(self, asked: str) -> str:
+        return "error" if self.quiet and asked == "warn" else asked
 
     @property
     def program(self) -> str:
@@ -77,14 +81,17 @@ _LINK = "robot"  # the namespace of a camera whose images travel to another mach
 def live_graph(options: Options) -> list[NodeSpec]:
     """Eddie on cameras, real or simulated."""
     port = options.ptu
-    if options.camera == "sim" and port != "none":
+    simulated = options.camera == "sim"  # its port appears a moment after the driver asks for it
+    if simulated and port != "none":
         port = str(Path(tempfile.gettempdir()) / f"eddie-ptu-{uuid.uuid4().hex[:12]}")
     elif port == "auto" and options.camera != "flea2":
         port = "none"
     camera = _camera(options, "" if port == "none" else port)
     drivers = [camera if options.part == "all" else replace(camera, namespace=_LINK)]
     if port not in ("none", "external"):
-        drivers += [NodeSpec("ptu_driver", {} if port == "auto" else {"port": port})]
+        drivers += [
+            NodeSpec("ptu_driver", {} if port == "auto" else {"port": port}, quiet=simulated)
+        ]
     drivers += [NodeSpec("speech")] * options.speech
     preset = {"preset": options.preset}
     recognizers = [

@@ -36,9 +36,9 @@ class Processes:
     ) -> None:
         self._specs = {spec.name: spec for spec in specs}
         self._environment = {**os.environ, **(environment or {}), PARENT_VARIABLE: str(os.getpid())}
-        self._arguments = ["--log-level", log_level, "--disable-external-lib-logs"]
+        self._arguments = ["--disable-external-lib-logs"]
         self._arguments += ["--params-file", str(params_file)] if params_file else []
-        self._namespace = namespace
+        self._namespace, self._log_level = namespace, log_level
         self._ending = threading.Event()
         self._watcher = threading.Thread(target=self._restart_the_dead, daemon=True)
         self.running: dict[str, subprocess.Popen[bytes]] = {}
@@ -88,6 +88,7 @@ class Processes:
             "-r",
             f"__ns:={spec.within(self._namespace)}",
         ]
+        command += ["--log-level", spec.log_level(self._log_level)]
         command += ["--params-file", str(file)] if spec.parameters else []
         self.running[name] = subprocess.Popen(
             command + self._arguments,
