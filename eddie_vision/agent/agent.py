@@ -45,6 +45,11 @@ class Agent:
         self.record.note("reply", reply.text)
         return reply
 
+    def is_fixed(self) -> bool:
+        """Whether the cameras have no pan-tilt unit."""
+        limits = self.body.eyes.limits()
+        return limits.low == limits.high
+
     def object_names(self) -> list[str]:
         return [label for label in self.body.objects.labels() if not is_unnamed(label)]
 

@@ -24,7 +24,11 @@ def this_region(agent: Agent) -> Region:
         one, other = (sight / np.linalg.norm(sight) for sight in sights)
         return float(np.linalg.norm(one - other))
 
-    things = [r for r in glance.regions if r.ranged and off_sight(r) < 0.4 * min(glance.field)]
+    things = [
+        r for r in glance.regions if off_sight(r) < (0.4 if r.ranged else 0.15) * min(glance.field)
+    ]
+    if agent.is_fixed():  # a laptop's most salient region is its user's face
+        things = [region for region in things if region.ranged]
     return min(
         things,
         key=lambda r: (0.05 + off_sight(r)) * float(np.linalg.norm(r.position - HEAD_CENTRE)) ** 2,

@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -18,6 +18,7 @@ from nav_msgs.msg import Odometry
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 
+from eddie_vision.errors import EddieError
 from eddie_vision.nodes.calls import Service, wait_until
 from eddie_vision.nodes.client import Eddie
 from eddie_vision.nodes.graph import Options, ReplayOptions, live_graph, replay_graph
@@ -112,8 +113,15 @@ def test_lessons_and_the_map_outlive_their_nodes(graph):
     for process in killed:
         process.kill()
     wait_until(lambda: not set(killed) & set(graph.processes.running.values()), 60, "the restart")
-    assert graph.eddie.names() == ["cereal", "coffee", "kitchen"]
-    assert [(entry.id, entry.label) for entry in graph.eddie.objects()] == before
+    after = []
+
+    def answers():
+        with suppress(EddieError):  # DDS takes a while to tell a dead node from its successor
+            after[:] = graph.eddie.names(), [(e.id, e.label) for e in graph.eddie.objects()]
+        return after
+
+    wait_until(answers, 120, "the new nodes")
+    assert after == [["cereal", "coffee", "kitchen"], before]
 
 
 def test_with_odometry_the_published_map_follows_the_base(graph):

@@ -76,7 +76,7 @@ def look(agent: Agent, direction: str) -> str:
         raise EddieError('I can look left, right, up, down or ahead, "around", or "at" a thing.')
     glance = agent.cycle.glance()
     step = np.multiply(_DIRECTIONS[word], glance.field)
-    if _is_fixed(agent):
+    if agent.is_fixed():
         before = agent.focus.bearing if agent.focus else Gaze()
         edge = 0.3 * np.array(glance.field)
         after = Gaze(*np.clip(before + _FOVEA_STEP * step, -edge, edge))
@@ -113,13 +113,8 @@ def _resembling(entries: list[Entry]) -> Callable[[Region], bool]:
     )
 
 
-def _is_fixed(agent: Agent) -> bool:
-    limits = agent.body.eyes.limits()
-    return limits.low == limits.high
-
-
 def _focus_on(agent: Agent, region: Region) -> None:
-    agent.focus = region if _is_fixed(agent) else None
+    agent.focus = region if agent.is_fixed() else None
 
 
 def _faults(agent: Agent) -> str:
