@@ -42,6 +42,7 @@ class Cycle:
     def __init__(self, body: Body, record: Record, stop: threading.Event) -> None:
         self.faults: list[str] = []  # the failed steps of the last search
         self._body, self._record, self._stop = body, record, stop
+        self.confirmed: list[int] = []  # the map entries that the last glance confirmed
         self._seen: list[Shape] = []  # in this search
 
     def search(self, promising: Callable[[Region], bool] = lambda _: True) -> Iterator[Sighting]:
@@ -62,6 +63,7 @@ class Cycle:
             self.turn(gaze)
         glance = self._body.attend(inhibit)
         self._body.map.review(glance.present, glance.absent)
+        self.confirmed = glance.present
         return glance
 
     def examine(self, region: Region) -> Sighting | None:

@@ -10,6 +10,7 @@ from eddie_vision.attention.regions import Region
 from eddie_vision.gaze.rig import HEAD_CENTRE, Gaze
 
 NOTHING_IN_FRONT = "I see nothing close in front of me."
+_ARM_SWING = 0.3  # metres
 _WINDOW = 0.55  # of the field of view's shorter side
 
 
@@ -34,6 +35,27 @@ def this_region(agent: Agent) -> Region:
         key=lambda r: (0.05 + off_sight(r)) * float(np.linalg.norm(r.position - HEAD_CENTRE)) ** 2,
         default=replace(window, ranged=False),
     )
+
+
+def follow_the_hand(agent: Agent, shown: int) -> int:
+    """A held thing shifts, and hides the place where it was. That is no second one of its kind.
+
+    Returns the id that the shown thing ends up with.
+    """
+    entries = {entry.id: entry for entry in agent.body.map.entries() if entry.current}
+    held = entries.pop(shown, None)
+    if held and held.identity:
+        left_behind = [
+            number
+            for number, entry in entries.items()
+            if entry.identity == held.identity
+            and number not in agent.cycle.confirmed
+            and np.linalg.norm(entry.shape.position - held.shape.position) < _ARM_SWING
+        ]
+        agent.body.map.review([], left_behind)
+        if left_behind and shown not in [entry.id for entry in agent.body.map.entries()]:
+            return left_behind[0]
+    return shown
 
 
 def window_at(gaze: Gaze, glance: Glance) -> Region:

@@ -5,7 +5,7 @@ from functools import partial
 from eddie_vision.agent.agent import Agent
 from eddie_vision.agent.cycle import Sighting
 from eddie_vision.agent.language import resolve
-from eddie_vision.agent.subject import NOTHING_IN_FRONT, this_region
+from eddie_vision.agent.subject import NOTHING_IN_FRONT, follow_the_hand, this_region
 from eddie_vision.errors import EddieError
 from eddie_vision.names import is_unnamed
 
@@ -37,6 +37,7 @@ def name_sighting(agent: Agent, sighting: Sighting, name: str) -> str:
         body.map.rename(stranger, label)
     entry = sighting.entry or body.map.add(seen, label, 1.0)
     body.map.relabel(entry, label)
+    entry = follow_the_hand(agent, entry)
     agent.correct = partial(_correct_object, agent, lesson, entry, None if existing else label)
     return f"I have another view of the {label}." if existing else f"I will remember the {label}."
 

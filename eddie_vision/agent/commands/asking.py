@@ -1,11 +1,12 @@
 """Questions."""
 
+from dataclasses import replace
 from functools import partial
 
 from eddie_vision.agent.agent import Agent
 from eddie_vision.agent.language import command, resolve
 from eddie_vision.agent.phrases import inventory, whereabouts
-from eddie_vision.agent.subject import NOTHING_IN_FRONT, this_region
+from eddie_vision.agent.subject import NOTHING_IN_FRONT, follow_the_hand, this_region
 from eddie_vision.agent.teaching import name_sighting, teach_room
 from eddie_vision.errors import EddieError
 from eddie_vision.names import is_unnamed
@@ -19,6 +20,7 @@ def what_is_this(agent: Agent) -> str:
     sighting = agent.cycle.examine(this_region(agent))
     if sighting is None:
         raise EddieError(NOTHING_IN_FRONT)
+    sighting = replace(sighting, entry=follow_the_hand(agent, sighting.entry))
     agent.correct = partial(name_sighting, agent, sighting)
     answer = sighting.answer
     if sighting.label:
