@@ -42,7 +42,7 @@ def doctor(args: argparse.Namespace) -> int:
     faults = 0
     for verdict, subject, text in _findings(args):
         faults += verdict == "FAULT"
-        line = f"{verdict:5}  {subject:16}  {text}"
+        line = f"{verdict:5}  {subject:20}  {text}"
         print("".join(letter if letter.isprintable() else " " for letter in line), flush=True)
     return 1 if faults else 0
 

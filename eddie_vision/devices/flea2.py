@@ -112,6 +112,8 @@ class Flea2(CameraSource):
             self._next_search = now + 1
             if len(self._choose(self._bus.guids())) > 1:
                 raise EddieError("a second camera has appeared; starting again with both")
+        for stream in self._streams:
+            stream.camera("video_get_transmission")  # raises if it was unplugged
         self._features.follow()
         self._shutter_time = self._features.shutter_time() or 1 / self._settings.frame_rate
         self.warning = ""
@@ -125,7 +127,6 @@ class Flea2(CameraSource):
         limit = time.monotonic() - PATIENCE - 1 / self._settings.frame_rate
         for stream, heard in zip(self._streams, self._heard, strict=True):
             if heard < limit:
-                stream.camera("video_get_transmission")  # raises if it was unplugged
                 cure = "try another cable, and check the card's power lead"
                 if self._settings.external_trigger:
                     cure = "check its trigger signal, or set external_trigger to false"

@@ -10,8 +10,6 @@ from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import CameraInfo, JointState
 
-from eddie_vision.nodes.health import why_silent
-
 _LISTENING = 4.0  # seconds: discovery, and then a report from each node
 _TOPICS = {"stereo/left/peripheral/camera_info": CameraInfo, "joint_states": JointState}
 
@@ -46,7 +44,7 @@ class Checkup:
             if count := self._counts[topic]:
                 yield "ok", name, f"{count} messages"
             elif self._node.count_publishers(name):
-                yield "FAULT", name, why_silent(self._node, name, subscription)
+                yield "FAULT", name, f"no message in {_LISTENING:g} s; see its driver above"
 
     def _count(self, topic: str, _: object) -> None:
         self._counts[topic] += 1

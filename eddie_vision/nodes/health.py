@@ -123,7 +123,7 @@ def _reason(node: Node, topic: str, subscription: Subscription) -> str:
         return f"{name} publishes it best-effort, and this node needs it reliable"
     if offered.durability != asked.durability == DurabilityPolicy.TRANSIENT_LOCAL:
         return f"{name} publishes it volatile, and this node needs it transient-local"
-    return f"{name} offers it but sends nothing; `eddie doctor` shows that node's report"
+    return f"{name} offers it but sends nothing; its own report on /diagnostics may say why"
 
 
 def _own(node: Node, topic: str) -> bool:
