@@ -6,7 +6,8 @@ VLFEAT=FOLDER/lib/libvl.so in the environment.
 
 import ctypes
 import os
-from collections.abc import Iterator
+import timeit
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import cv2
@@ -14,6 +15,7 @@ import numpy as np
 from sklearn.metrics.pairwise import additive_chi2_kernel, chi2_kernel
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.svm import SVC
+from threadpoolctl import ThreadpoolController
 
 from benchmarks.plain_picsom import plain_features
 from benchmarks.speed.harness import Case
@@ -35,13 +37,22 @@ def cases() -> Iterator[Case]:
         "PicSOM's 18 features, 640 x 480, Python",
         partial(picsom.extract, image, picsom.prepared(words)),
         "plain OpenCV, NumPy and scikit-learn",
-        partial(plain_features, image, {s: w.astype(np.float32) for s, w in words.items()}),
+        _best_threads(
+            partial(plain_features, image, {s: w.astype(np.float32) for s, w in words.items()})
+        ),
         "10x",
         note=lambda: "both work at 320 x 240 and share descriptors among the bags",
     )
     for size, cell in [((320, 240), 8), ((640, 480), 4), ((1280, 960), 8)]:
         yield _dense(cv2.resize(rooms["coffee"], size), cell)
     yield from _training(frames, np.arange(len(rooms)).repeat(50), picsom.prepared(words))
+
+
+def _best_threads(call: Callable[[], object]) -> Callable[[], object]:
+    """The BLAS and OpenMP pools may only get in the way of OpenCV's."""
+    pools = ThreadpoolController()
+    ways = [call, pools.wrap(limits=1)(call)]
+    return min(ways, key=lambda way: min(timeit.repeat(way, number=1, repeat=5)))
 
 
 class _Filter(ctypes.Structure):

@@ -56,7 +56,7 @@ class LocationRecognizer(Node):
         self._publisher = self.create_publisher(Location, "location", LATCHED)
         self._health = Health(self)
         self._counts = Counter(answered=0, dropped=0, failed=0)
-        self._count("answered", 0)
+        self._health.values.update(self._counts, frames=frames)
         if frames == "newest":
             self._capture = Service(self, Capture, "stereo/capture")
             start_worker(self._look_now_and_then)

@@ -27,8 +27,8 @@ class Playback:
 
     def __init__(self, node: Node, sequence: FrameSequence, check: Callable[[], None]) -> None:
         self._node, self._check = node, check
-        sides = SIDES[: 1 + sequence.stereo]
-        self._topics = {node.resolve_topic_name(f"stereo/{side}/image_raw") for side in sides}
+        self._stereo = sequence.stereo
+        self._mode = ""  # the recognizer's parameter `frames`, once it has reported
         self._cameras = StereoPublisher(node, sequence.calibration())
         self._clock = node.create_publisher(Clock, "/clock", 10)
         self._room = node.create_publisher(String, ROOM_TOPIC, LATCHED)
@@ -39,9 +39,16 @@ class Playback:
         node.create_subscription(DiagnosticArray, "/diagnostics", self._receive_report, 50)
 
     def _heard(self) -> bool:
-        cameras = (each for each in self._node.publishers if each.topic_name in self._topics)
+        if self._mode == "newest" or (self._mode == "pairs" and not self._stereo):
+            wanted = "pairs" if self._stereo else "left"
+            raise EddieError(
+                f"to answer every frame, the location recognizer needs frames:={wanted}"
+            )
+        sides = SIDES[: 1 + (self._mode == "pairs")]
+        topics = {self._node.resolve_topic_name(f"stereo/{side}/image_raw") for side in sides}
+        cameras = (each for each in self._node.publishers if each.topic_name in topics)
         subscribed = all(camera.get_subscription_count() for camera in cameras)
-        return subscribed and bool(self._locations.get_publisher_count())
+        return subscribed and bool(self._mode and self._locations.get_publisher_count())
 
     def show(self, frame: Frame) -> None:
         self._clock.publish(Clock(clock=Time(nanoseconds=frame.stamp).to_msg()))
@@ -76,7 +83,8 @@ class Playback:
     def _receive_report(self, report: DiagnosticArray) -> None:
         recognizer = self._node.resolve_topic_name("location_recognizer")
         for status in (status for status in report.status if status.name == recognizer):
-            failed = {pair.key: pair.value for pair in status.values}.get("failed", "0")
+            values = {pair.key: pair.value for pair in status.values}
+            self._mode, failed = values["frames"], values["failed"]
             if failed not in ("0", self._failed):
                 self._fault = status.message
             self._failed = failed

@@ -48,7 +48,9 @@ def test_live_it_rests_until_taught_and_then_names_the_room(ros, tmp_path):
     def counts():
         statuses = (status for report in list(reports) for status in report.status)
         own = [s for s in statuses if s.name == f"/{ros.namespace}/location_recognizer"]
-        return own and {pair.key: int(pair.value) for pair in own[-1].values}
+        return own and {
+            pair.key: int(pair.value) for pair in own[-1].values if pair.key != "frames"
+        }
 
     wait_until(counts, 200, "a report")
     assert counts() == {"answered": 0, "dropped": 0, "failed": 0} and not locations
