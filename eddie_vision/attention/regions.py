@@ -61,7 +61,7 @@ def salient_regions(view: StereoView, saliency: Array) -> list[Region]:
     above: Image = (saliency > _THRESHOLD).astype(np.uint8)
     count, labels, blobs, _ = cv2.connectedComponentsWithStats(above)
     regions = [
-        Region.of_box(view, tuple(map(int, blobs[n, :4])), float(saliency[labels == n].max()))
+        Region.of_box(view, tuple(blobs[n, :4].tolist()), float(saliency[labels == n].max()))
         for n in range(1, count)
         if blobs[n, 4] > (_SMALLEST_SIDE * saliency.shape[1]) ** 2
     ]

@@ -52,7 +52,7 @@ class Shape:
     def covers(self, position: Array, ranged: bool = True) -> bool:
         """Whether a base-frame position is in this object, allowing for stereo's vague range."""
         mine, other = self.position - HEAD_CENTRE, position - HEAD_CENTRE
-        my_range, its_range = np.linalg.norm(mine), np.linalg.norm(other)
+        my_range, its_range = float(np.linalg.norm(mine)), float(np.linalg.norm(other))
         aside = np.linalg.norm(other * (my_range / max(its_range, 1e-9)) - mine)
         slack = self.radius + 0.015 * my_range
         same_range = abs(its_range - my_range) < slack + 0.04 * my_range**2

@@ -34,7 +34,7 @@ def demo_picture(eddie: Eddie) -> Image:
     entries = [entry for entry in eddie.objects() if entry.current]
     shown = shown_objects(ObjectMap(objects=[entry_msg(entry) for entry in entries]))
     gazes = _best_gazes([Region.of_shape(entry.shape).bearing for entry in entries]) or [Gaze()]
-    panels = {}
+    panels: dict[str, Image] = {}
     for gaze in gazes:
         turn(pan=gaze.pan, tilt=gaze.tilt)
         view = history.model.correct(cameras.peripheral())
@@ -57,7 +57,8 @@ def _stamped(images: list[ImageMsg], stamp: object) -> Image:
 
 def _best_gazes(bearings: list[Gaze]) -> list[Gaze]:
     """Greedily, the gazes that each hold the most bearings not yet shown."""
-    left, gazes = np.reshape(bearings, (-1, 2)), []
+    left = np.reshape(bearings, (-1, 2))
+    gazes: list[Gaze] = []
     while len(left) and len(gazes) < _MOST_VIEWS:
         offsets = left[None] - left[:, None]
         together = (

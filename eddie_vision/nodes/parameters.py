@@ -1,7 +1,7 @@
 """Declaring parameters, each with a description and its valid values."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.node import Node
@@ -29,13 +29,13 @@ def declare(
     descriptor = ParameterDescriptor(
         description=description, additional_constraints=valid, read_only=True, dynamic_typing=True
     )
-    value = node.declare_parameter(name, default, descriptor).value
-    if type(default) in (int, float) and type(value) in (int, float) and value % 1 == 0:
+    value: Any = node.declare_parameter(name, default, descriptor).value
+    if {type(default), type(value)} == {int, float} and value % 1 == 0:
         value = type(default)(value)
     if (
         type(value) is not type(default)
         or (choices and value not in choices)
-        or (between and not between[0] <= value <= between[1])
+        or (between and not between[0] <= float(value) <= between[1])
     ):
         raise EddieError(f"the parameter {name} must be {valid}, not {value!r}")
     return value

@@ -154,11 +154,12 @@ def test_each_graph_has_the_nodes_that_its_options_call_for():
     assert "/dev/ttyUSB0" not in ports
 
 
-def test_two_quick_interrupts_leave_no_process_and_no_traceback(ros):
+def test_a_second_eddie_leaves_the_first_alone_and_two_interrupts_end_it_cleanly(graph, ros):
+    joints, since = graph.heard["joint_states"], len(graph.heard["joint_states"])
     command = [EDDIE, "run", "--camera", "sim", "--no-speech", "--namespace", ros.namespace]
     run = subprocess.Popen(
         command,
-        env=os.environ | ros.environment,
+        env=os.environ | graph.environment,
         stdin=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
         text=True,
@@ -167,6 +168,8 @@ def test_two_quick_interrupts_leave_no_process_and_no_traceback(ros):
         eddie = Eddie(ros.node)
         eddie.wait(180)
         assert eddie.say("look left").success
+        assert eddie.names() == []
+        assert len({tuple(message.position) for message in joints[since:]}) == 1
         nodes = psutil.Process(run.pid).children(recursive=True)
     finally:
         run.send_signal(signal.SIGINT)
