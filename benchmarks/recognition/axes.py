@@ -36,8 +36,7 @@ def fit_axes(data: Path) -> None:
         for name, rows in objects.patch_tokens(embedding).items():
             tokens.setdefault(name, []).append(rows[weights.ravel() > 0.3])
     for image in scenes + things[::4]:
-        for name, rows in places.patch_tokens(places.look(image)).items():
-            tokens.setdefault(name, []).append(rows)
+        tokens.setdefault("scene", []).append(places.patch_tokens(places.look(image)))
 
     axes = {}
     for name, parts in tokens.items():

@@ -26,7 +26,8 @@ class Episode:
 
 def object_episodes(sets: Described) -> Iterator[Episode]:
     random = np.random.default_rng(3)
-    for source in ("grocery", "eth80", "scans"):
+    sets = {**sets, **_household(sets)}
+    for source in ("grocery", "eth80", "scans", "household"):
         labels = sorted({label for label, _ in sets[source]})
         most = len(labels) * 4 // 5
         plans = [(most, 10), (most, 6), (most, 6), (most, 3), (most, 3), (most, 2), (most, 1)]
@@ -45,6 +46,17 @@ def object_episodes(sets: Described) -> Iterator[Episode]:
             questions = _about_objects(parts, taught, 240 if large else 20, large, random)
             kind = "few labels" if not large else "many photos" if shots > 3 else "few photos"
             yield Episode(source, kind, examples, questions)
+
+
+def _household(sets: Described) -> Described:
+    """A mixture in which, as in most homes, few things have a look-alike."""
+    mixture: dict[str, list[tuple[str, Description]]] = {"household": [], "household.all": []}
+    for source, step in (("grocery", 4), ("eth80", 6), ("scans", 2)):
+        chosen = sorted({label for label, _ in sets[source]})[::step]
+        for name in (name for name in sets if name.startswith(source)):
+            part = mixture["household" if name == source else "household.all"]
+            part += [(label, description) for label, description in sets[name] if label in chosen]
+    return mixture
 
 
 def _about_objects(
@@ -84,9 +96,10 @@ def place_episodes(sets: Described) -> Iterator[Episode]:
         step = 2 + number % 2
         beat = np.arange(len(rooms)) % step == random.integers(step)
         asked = ~beat & (taught | (random.random(len(rooms)) < size / 7))
+        examples = memory("gardens", taught & beat, RUN if number % 3 else 1000)
         for change in ("changed", "night"):
             questions = walk(f"gardens.{change}", asked)
-            yield Episode("gardens", change, memory("gardens", taught & beat, RUN), questions)
+            yield Episode("gardens", change, examples, questions)
 
     place = np.arange(len(sets["tower"])) / len(sets["tower"])
     for low, high in ((0, 0.46), (0.46, 1), (0.15, 0.6), (0.3, 0.85)):
@@ -96,12 +109,17 @@ def place_episodes(sets: Described) -> Iterator[Episode]:
         )
         questions = walk("tower.changed", ~floors) + strangers
         yield Episode("tower", "other floors", memory("tower", floors, RUN), questions)
+        hallway = np.array([room == "hallway" for room, _ in sets["tower"]])
+        for taught in (hallway, ~hallway):
+            asked = ~floors & (~hallway | (np.arange(len(place)) // 10 % 3 == 0))
+            examples = memory("tower", floors & taught, random.choice([RUN, 1000]))
+            yield Episode("tower", "rooms withheld", examples, walk("tower.changed", asked))
 
     rooms = np.array([room for room, _ in sets["rooms"]])
     around = np.array([room for room, _ in sets["rooms.changed"]])
     for number, size in enumerate([9, 9, 5] + [1, 1, 1, 2, 2, 3] * 3):
         names = random.choice(np.unique(rooms), size, replace=False)
         asked = np.isin(around, names) | (random.random(len(around)) < min(size / 12, 1))
-        examples = memory("rooms", np.isin(rooms, names), 7)
+        examples = memory("rooms", np.isin(rooms, names), 7 if number % 2 else 2)
         change = "night" if number % 4 == 1 else "changed"
         yield Episode("rooms", change, examples, walk(f"rooms.{change}", asked))

@@ -1,21 +1,19 @@
-"""Fits a recognizer's prior, its cue weights and its outcome model, to development episodes."""
+"""Fits a recognizer's prior to development episodes."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
-from sklearn.preprocessing import StandardScaler
+from scipy.optimize import minimize
+from scipy.special import expit
 
 from benchmarks.recognition.episodes import Episode
 from eddie_vision.arrays import Array
-from eddie_vision.learning.decision import signs
-from eddie_vision.learning.evidence import Index
+from eddie_vision.learning.decision import RISING, signs
+from eddie_vision.learning.evidence import Evidence, Index
 from eddie_vision.learning.fused import QUESTIONS, STUDY_QUESTIONS
-from eddie_vision.learning.fusion import Fusion, Trial, fit_weights, rehearse
+from eddie_vision.learning.fusion import Fusion, Rehearsal, Trial, fit_weights, rehearse
 from eddie_vision.learning.gallery import Example
-
-RIGHT, OTHER, UNKNOWN = range(3)
 
 
 @dataclass(frozen=True)
@@ -23,14 +21,16 @@ class Played:
     source: str
     kind: str
     labels: list[str]
-    rehearsal: list[Trial]
+    rehearsal: Rehearsal
     trials: list[Trial]
 
     def with_cues(self, columns: Sequence[int]) -> "Played":
-        def cut(trials: list[Trial]) -> list[Trial]:
-            return [(replace(e, scores=e.scores[:, columns]), label) for e, label in trials]
+        def cut(evidence: Evidence) -> Evidence:
+            return replace(evidence, scores=evidence.scores[:, columns])
 
-        return replace(self, rehearsal=cut(self.rehearsal), trials=cut(self.trials))
+        familiar = [(cut(evidence), label) for evidence, label in self.rehearsal.familiar]
+        rehearsal = Rehearsal(familiar, [*map(cut, self.rehearsal.strange)])
+        return replace(self, rehearsal=rehearsal, trials=[(cut(e), n) for e, n in self.trials])
 
 
 def play(episode: Episode, make_index: Callable[[Sequence[Example]], Index]) -> Played:
@@ -41,24 +41,45 @@ def play(episode: Episode, make_index: Callable[[Sequence[Example]], Index]) -> 
     return Played(episode.source, episode.kind, index.labels, rehearsal, trials)
 
 
-def fit_prior(played: Iterable[Played]) -> dict[str, Array]:
-    played = list(played)
+def fit_prior(played: Sequence[Played]) -> dict[str, Array]:
     trials = [trial for each in played for trial in each.trials]
+    known = np.array([label in each.labels for each in played for _, label in each.trials])
     gaps = [e.scores - e.scores.mean(axis=0) for e, _ in trials if len(e.labels) > 1]
     spread = np.vstack(gaps).std(axis=0)
-    prior = {"spread": spread, "weights": fit_weights(trials, 0 * spread, spread, STIFF)}
-    seen, outcomes = [], []
-    for each in played:
-        fusion = Fusion.learn(each.rehearsal, prior)
-        for evidence, label in each.trials:
-            best = evidence.labels[(evidence.scores @ fusion.weights).argmax()]
-            seen.append(signs(evidence, fusion))
-            outcomes.append(RIGHT if best == label else OTHER if label in each.labels else UNKNOWN)
-    scaler = StandardScaler().fit(seen)
-    model = LogisticRegression(C=C, max_iter=2000).fit(scaler.transform(seen), outcomes)
-    slopes = model.coef_ / scaler.scale_
-    return prior | {"outcomes": slopes, "offsets": model.intercept_ - slopes @ scaler.mean_}
+    weights = fit_weights(trials, 0 * spread, spread)
+
+    def best(evidence: Evidence) -> Array:
+        return evidence.scores[(evidence.scores @ weights).argmax()]
+
+    # Each kind of episode has its own offset here, so that likeness learns only what tells known
+    # from unknown within one memory.
+    kinds = [f"{each.source} {each.kind}" for each in played for _ in each.trials]
+    offsets = np.equal.outer(kinds, np.unique(kinds))
+    scores = np.array([np.r_[best(e) / spread, e.circumstances] for e, _ in trials])
+    fitted = _logistic(np.hstack([scores - scores.mean(axis=0), offsets]), known, len(spread), 100)
+    likeness = fitted[: len(spread)] / spread
+
+    familiar = [[e for e, _ in each.rehearsal.familiar] for each in played]
+    levels = [
+        np.mean([np.mean([best(e) @ likeness for e in group]) for group in groups if group])
+        for groups in (familiar, [each.rehearsal.strange for each in played])
+    ]
+    prior = {"spread": spread, "weights": weights, "likeness": likeness, "levels": np.array(levels)}
+    fusions = [Fusion.learn(each.rehearsal, prior) for each in played]
+    seen = [signs(e, f, prior) for p, f in zip(played, fusions, strict=True) for e, _ in p.trials]
+    return prior | {"slopes": _logistic(np.array(seen), known, RISING, 10)}
 
 
-STIFF = 30
-C = 0.1
+def _logistic(inputs: Array, truth: Array, rising: int, penalty: float) -> Array:
+    """Logistic regression whose first `rising` slopes are penalised and cannot be negative."""
+    held = np.arange(inputs.shape[1]) < rising
+    penalties = np.where(held, penalty, 0.01)
+
+    def loss(slopes: Array) -> tuple[float, Array]:
+        logits = inputs @ slopes
+        misfit = (np.logaddexp(0, logits) - truth * logits).sum() + penalties @ slopes**2 / 2
+        return misfit, inputs.T @ (expit(logits) - truth) + penalties * slopes
+
+    bounds = [(0 if bounded else None, None) for bounded in held]
+    options = {"ftol": 1e-13}
+    return minimize(loss, np.zeros(len(held)), jac=True, bounds=bounds, options=options).x

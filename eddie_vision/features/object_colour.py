@@ -11,7 +11,7 @@ def has_colour(image: Image) -> bool:
     """False for a grey image, such as a night camera gives."""
     step = max(max(image.shape) // 64, 1)
     pixels = image[::step, ::step].reshape(-1, 3).astype(np.int16)
-    return bool(np.mean(np.ptp(pixels, axis=1) > 6) > 0.01)
+    return bool(np.mean(np.ptp(pixels, axis=1) > 2) > 0.01)
 
 
 def opponent(pixels: Array, white: float) -> Array:
@@ -33,7 +33,7 @@ def white_level(pixels: Array, weights: Array) -> float:
 
 
 def histogram(colours: Array, weights: Array, bins: tuple[int, int, int]) -> Array:
-    """The square root of a histogram in which each colour is shared among its eight nearest bins."""
+    """The square root of a histogram that shares each colour among its eight nearest bins."""
     places = colours * (np.array(bins) - 1.001)
     cells = places.astype(int)
     parts = np.stack([1 - (places - cells), places - cells]).transpose(2, 0, 1)

@@ -30,9 +30,21 @@ class Index(ABC):
         order = np.argsort(self.classes, kind="stable")
         self.members = np.split(order, np.cumsum(np.bincount(self.classes))[:-1])
         self._lessons = np.array([len({examples[i].lesson for i in m}) for m in self.members])
+        self._colouring = {bool(example.description.get("coloured")) for example in examples}
 
     @abstractmethod
-    def compare(self, views: Sequence[Description]) -> Evidence: ...
+    def compare(self, views: Sequence[Description], without: str | None = None) -> Evidence:
+        """The evidence for the likeliest labels, as if the label `without` were not known."""
+
+    def shortlist(self, scores: Array, most: int, without: str | None) -> Array:
+        """The numbers of the labels with the highest scores, best first."""
+        ranked = np.argsort(-scores, kind="stable")[: most + 1]
+        return np.array([number for number in ranked if self.labels[number] != without][:most])
+
+    def colour_of(self, views: Sequence[Description]) -> tuple[bool, bool]:
+        """Whether both sides have colour, and whether just one has, as by day and by night."""
+        coloured = all(view["coloured"] for view in views)
+        return coloured and True in self._colouring, coloured not in self._colouring
 
     def stacked(self, field: str, rows: Array | None = None) -> Array:
         chosen = self.examples if rows is None else [self.examples[row] for row in rows]

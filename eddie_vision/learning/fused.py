@@ -5,6 +5,8 @@ from collections import OrderedDict
 from collections.abc import Hashable, Iterable, Sequence
 from typing import ClassVar
 
+import numpy as np
+
 from eddie_vision.errors import EddieError
 from eddie_vision.learning.answer import NOTHING_KNOWN, Answer
 from eddie_vision.learning.decision import Belief, believe
@@ -14,7 +16,7 @@ from eddie_vision.learning.gallery import Description, Example, Gallery, fingerp
 from eddie_vision.learning.priors import prior
 from eddie_vision.learning.recognizer import View
 
-QUESTIONS = 48  # in a rehearsal on the running robot, where it must take well under a second
+QUESTIONS = 32  # in a rehearsal on the running robot, where it must take well under a second
 STUDY_QUESTIONS = 320
 _RECENT = 64  # views whose descriptions are kept, for a question that is asked again with more
 
@@ -66,8 +68,8 @@ class FusedRecognizer(Gallery):
         return self._recent[key]
 
     def _rehearse(self, questions: int) -> Fusion:
-        trials = rehearse(self.examples, self.make_index, questions)
-        self._fusion = Fusion.learn(trials, prior(f"{self.kind}_{self.preset}"))
+        rehearsal = rehearse(self.examples, self.make_index, questions)
+        self._fusion = Fusion.learn(rehearsal, prior(f"{self.kind}_{self.preset}"))
         self._rehearsed = len(self.examples)
         return self._fusion
 
@@ -75,13 +77,21 @@ class FusedRecognizer(Gallery):
         """A large memory keeps its fusion until it has grown or shrunk by a quarter."""
         self._index = None
         count = len(self.examples)
-        if count <= 2 * QUESTIONS or abs(count - self._rehearsed) > self._rehearsed / 4:
+        if count <= 3 * QUESTIONS or abs(count - self._rehearsed) > self._rehearsed / 4:
             self._fusion = None
+        elif self._fusion:
+            for gone in self._fusion.label_levels.keys() - set(self.labels):
+                del self._fusion.label_levels[gone]
 
     def _learnt(self) -> Description:
-        return vars(self.fusion()) if self.examples else {}
+        if not self.examples:
+            return {}
+        fusion = self.fusion()
+        own = np.array([fusion.label_levels.get(label, 0.0) for label in self.labels])
+        return {"weights": fusion.weights, "levels": fusion.levels, "label_levels": own}
 
     def _restore(self, learnt: Description) -> None:
         if self.examples:
-            self._fusion = Fusion(learnt["weights"], learnt["levels"], learnt["trust"])
+            own = dict(zip(self.labels, learnt["label_levels"].tolist(), strict=True))
+            self._fusion = Fusion(learnt["weights"], learnt["levels"], own)
             self._rehearsed = len(self.examples)

@@ -1,73 +1,36 @@
-"""Fusion: a weight for each cue, learnt by rehearsing on the user's own examples."""
+"""Fusion: a weight for each cue, and the scores to expect, learnt from the user's own examples."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
-import scipy.optimize
 
 from eddie_vision.arrays import Array
 from eddie_vision.learning.evidence import Evidence, Index
 from eddie_vision.learning.gallery import Example
 
+Prior = Mapping[str, Array]
 Trial = tuple[Evidence, str]
 """A question's evidence, and its true label."""
 
-_STIFFNESS = 6.0  # of the pull towards the prior weights, in units of each cue's spread
-_DOUBT = 6  # trials that it takes to half trust a level
+STIFFNESS = 30.0  # of the pull towards the prior weights, in units of each cue's spread
+_DOUBT, _LABEL_DOUBT = 4, 2  # trials that count as much as the prior level does
 _MOST_LABELS = 100  # in a rehearsal
 
 
-@dataclass(frozen=True, eq=False)
-class Fusion:
-    weights: Array
-    levels: Array  # the usual fused score of the true label, and of the best wrong one
-    trust: Array  # in each level, from 0 with no trials towards 1
-
-    @classmethod
-    def learn(cls, trials: Sequence[Trial], prior: Mapping[str, Array]) -> "Fusion":
-        """With no trials, the weights are the prior's."""
-        weights = fit_weights(trials, prior["weights"], prior["spread"], _STIFFNESS)
-        # A rehearsal is easier than life, so it may shift weight between cues, but not add any.
-        weights *= (prior["weights"] @ prior["spread"]) / max(weights @ prior["spread"], 1e-9)
-        true, wrong = [], []
-        for evidence, label in trials:
-            fused, is_true = evidence.scores @ weights, np.array(evidence.labels) == label
-            true += list(fused[is_true])
-            wrong += sorted(fused[~is_true])[-1:]
-        counts = np.array([len(true), len(wrong)])
-        levels = np.array([np.mean(scores or [0]) for scores in (true, wrong)])
-        return cls(weights, levels, counts / (counts + _DOUBT))
-
-
-def fit_weights(trials: Sequence[Trial], start: Array, spread: Array, stiffness: float) -> Array:
-    """The non-negative weights near `start` under which the true labels are likeliest."""
-    usable = [(e, label) for e, label in trials if label in e.labels and len(e.labels) > 1]
-    if not usable:
-        return start.astype(float)
-    gaps = np.zeros((len(usable), max(len(e.labels) for e, _ in usable), len(start)))
-    present = np.zeros(gaps.shape[:2], bool)
-    for row, (e, label) in enumerate(usable):
-        gaps[row, : len(e.labels)] = (e.scores - e.scores[e.labels.index(label)]) / spread
-        present[row, : len(e.labels)] = True
-
-    def loss(weights: Array) -> tuple[float, Array]:
-        odds = np.exp(np.minimum(gaps @ weights, 50)) * present
-        total, drift = odds.sum(axis=1), weights - start * spread
-        slope = np.einsum("tl,tlc->c", odds / total[:, None], gaps) + stiffness * drift
-        return np.log(total).sum() + stiffness * drift @ drift / 2, slope
-
-    bounds = [(0, None)] * len(start)
-    return scipy.optimize.minimize(loss, start * spread, jac=True, bounds=bounds).x / spread
+@dataclass
+class Rehearsal:
+    familiar: list[Trial] = field(default_factory=list)
+    strange: list[Evidence] = field(default_factory=list)  # with the true label withheld
 
 
 def rehearse(
     examples: Sequence[Example], index: Callable[[Sequence[Example]], Index], questions: int
-) -> list[Trial]:
+) -> Rehearsal:
     """Asks about each label's earlier lessons knowing only its later ones, and the reverse.
 
-    Halves, not single examples, are left out, because neighbours are near copies. A label with one
-    lesson is absent when it is asked about, which shows how a stranger scores.
+    Halves, not single examples, are left out, because neighbours are near copies. Each question is
+    also asked as if its label had never been taught, which shows how a stranger scores.
     """
     lessons: dict[str, dict[int, list[Example]]] = {}
     for example in examples:
@@ -77,12 +40,67 @@ def rehearse(
     for number, group in enumerate(groups[i] for i in _spaced(len(groups), _MOST_LABELS)):
         for place, lesson in enumerate(group.values()):
             halves[(2 * place // len(group) + number) % 2].extend(lesson)
-    trials = []
+    found = Rehearsal()
     for known, asked in (halves, halves[::-1]) if all(halves) else ():
         memory = index(known)
         for example in (asked[i] for i in _spaced(len(asked), questions // 2)):
-            trials.append((memory.compare([example.description]), example.label))
-    return trials
+            views, label = [example.description], example.label
+            if label in memory.labels:
+                found.familiar.append((memory.compare(views), label))
+            if memory.labels != [label]:
+                found.strange.append(memory.compare(views, without=label))
+    return found
+
+
+@dataclass(eq=False)
+class Fusion:
+    """The weights say which label fits best; the prior's `likeness` says how well that one fits."""
+
+    weights: Array
+    levels: Array  # how far above the prior's lies the likeness of familiar things, of strangers
+    label_levels: dict[str, float]  # how far a label's own lies above that of all familiar things
+
+    @classmethod
+    def learn(cls, rehearsal: Rehearsal, prior: Prior) -> "Fusion":
+        """With nothing rehearsed, this is the prior."""
+        weights = fit_weights(rehearsal.familiar, prior["weights"], prior["spread"])
+        # A rehearsal is easier than life, so it may shift weight between cues, but not add any.
+        weights *= (prior["weights"] @ prior["spread"]) / max(weights @ prior["spread"], 1e-9)
+        familiar, strange = (
+            np.array([e.scores[(e.scores @ weights).argmax()] @ prior["likeness"] for e in group])
+            for group in ([evidence for evidence, _ in rehearsal.familiar], rehearsal.strange)
+        )
+        levels = [
+            (found - usual).sum() / (len(found) + _DOUBT)
+            for found, usual in zip((familiar, strange), prior["levels"], strict=True)
+        ]
+        above: dict[str, list[float]] = {}
+        for (_, label), likeness in zip(rehearsal.familiar, familiar, strict=True):
+            above.setdefault(label, []).append(likeness - familiar.mean())
+        own = {label: sum(found) / (len(found) + _LABEL_DOUBT) for label, found in above.items()}
+        return cls(weights, np.array(levels), own)
+
+
+def fit_weights(trials: Sequence[Trial], start: Array, spread: Array) -> Array:
+    """The non-negative weights near `start` under which the true labels are likeliest."""
+    usable = [(e, label) for e, label in trials if label in e.labels and len(e.labels) > 1]
+    if not usable:
+        return start.astype(float)
+    from scipy.optimize import minimize  # slow to import, and a loaded model does without
+
+    gaps = np.zeros((len(usable), max(len(e.labels) for e, _ in usable), len(start)))
+    present = np.zeros(gaps.shape[:2], bool)
+    for row, (e, label) in enumerate(usable):
+        gaps[row, : len(e.labels)] = (e.scores - e.scores[e.labels.index(label)]) / spread
+        present[row, : len(e.labels)] = True
+
+    def loss(weights: Array) -> tuple[float, Array]:
+        odds = np.exp(np.minimum(gaps @ weights, 50)) * present
+        total, drift = odds.sum(axis=1), weights - start * spread
+        slope = np.einsum("tl,tlc->c", odds / total[:, None], gaps) + STIFFNESS * drift
+        return np.log(total).sum() + STIFFNESS * drift @ drift / 2, slope
+
+    return minimize(loss, start * spread, jac=True, bounds=[(0, None)] * len(start)).x / spread
 
 
 def _spaced(count: int, most: int) -> Array:

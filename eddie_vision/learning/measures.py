@@ -43,7 +43,7 @@ class Measures:
         return float((rankdata(self.confidence)[self.known].mean() - (known + 1) / 2) / unknown)
 
     def trade_off(self) -> tuple[Array, Array]:
-        """As the confidence needed falls: the shares of known named rightly and of unknown named."""
+        """As less confidence is asked: the shares of known named rightly, and of unknown named."""
         needed = np.unique(self.confidence)[::-1]
         right, strange = (
             chosen.sum() - np.searchsorted(np.sort(self.confidence[chosen]), needed)

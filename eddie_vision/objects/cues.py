@@ -13,27 +13,14 @@ from eddie_vision.arrays import Array
 from eddie_vision.features.vectors import similarities, unit
 from eddie_vision.learning.evidence import Evidence, Index
 from eddie_vision.learning.gallery import Description, Example
+from eddie_vision.learning.matching import agreeing_keypoints, bar, best_matches
 from eddie_vision.learning.priors import prior
 from eddie_vision.objects.description import COLOUR_PARTS
 
-POOLED = {"token": 1.0, "texture": 0.7, "pattern": 0.7, "form": 0.5, "colours": 1.0}
-CUES = (
-    *POOLED,
-    "token.nn",
-    "pattern.nn",
-    "colours.nn",
-    "shades.nn",
-    "shades.mean",
-    "parts.mean",
-    "parts.low",
-    "parts.votes",
-    "shapes.mean",
-    "shapes.low",
-    "shapes.votes",
-    "sift.votes",
-    "sift.geo",
-)
+POOLED = {"token": 1.2, "pattern": 1.2, "colours": 1.0}  # weights in the shortlist
+CUES = (*POOLED, "shades", "parts", "shapes", "keypoints", "geometry")
 _LABELS, _EXAMPLES = 7, 10  # that the local cues look at; examples a label
+_NO_COLOUR = 0.6  # a cosine between that of a match and that of a stranger
 
 
 class Prototypes:
@@ -61,93 +48,71 @@ class ObjectIndex(Index):
         self._prototypes = {
             name: Prototypes(self.stacked(name), self, prior("usual")[name]) for name in POOLED
         }
-        self._coloured = bool(self.stacked("coloured").mean() > 0.5)
 
-    def compare(self, views: Sequence[Description]) -> Evidence:
-        coloured = self._coloured and all(view["coloured"] for view in views)
-        pooled = np.column_stack(
-            [p.score(np.array([v[name] for v in views])) for name, p in self._prototypes.items()]
+    def compare(self, views: Sequence[Description], without: str | None = None) -> Evidence:
+        """If either side is grey, colour has no say: its cues are the same for every label."""
+        coloured, unfamiliar = self.colour_of(views)
+        fields = {name: np.array([view[name] for view in views]) for name in POOLED}
+        pooled = np.column_stack([p.score(fields[name]) for name, p in self._prototypes.items()])
+        if not coloured:
+            pooled[:, -1] = _NO_COLOUR
+        classes = self.shortlist(pooled @ list(POOLED.values()), _LABELS, without)
+        local = [_Candidates(self, classes, view, coloured).scores() for view in views]
+        scores = np.hstack([_closeness(pooled[classes]), np.mean(local, axis=0)])
+        variety = np.sqrt(fields["token"].var(axis=0).sum())  # 0 for one view, or copies of it
+        return self.evidence(classes, scores, [unfamiliar, variety])
+
+
+class _Candidates:
+    """One view beside the examples of the shortlisted labels that resemble it most."""
+
+    def __init__(self, index: Index, classes: Array, view: Description, coloured: bool) -> None:
+        self._index, self._view, self._coloured = index, view, coloured
+        chosen = [self._nearest(index.members[number]) for number in classes]
+        self._rows = np.concatenate(chosen)
+        self._starts = np.cumsum([0, *map(len, chosen[:-1])])
+
+    def scores(self) -> Array:
+        """Labels x local cues."""
+        shades = self._index.stacked("shades", self._rows) @ self._view["shades"]
+        columns = [_closeness(np.where(self._coloured, self._by_label(shades), _NO_COLOUR))]
+        columns += [self._patch_votes("parts", 0.5), self._patch_votes("shapes", 0.55)]
+        return np.column_stack([*columns, *self._keypoint_scores()])
+
+    def _patch_votes(self, field: str, floor: float) -> Array:
+        best = self._by_label(self._products(field).max(axis=2)) + 0.2 * (not self._coloured)
+        return np.sqrt(self._view["weights"] @ np.maximum(best - bar(best, 3, floor), 0))
+
+    def _keypoint_scores(self) -> tuple[Array, Array]:
+        partners, products = best_matches(self._products("keypoints"))
+        products += 0.07 * (not self._coloured)
+        nearness = -np.sqrt(np.maximum(2.17 - 2 * products, 0))  # minus the distance
+        lead = nearness - bar(self._by_label(nearness), 3, -0.6)
+        votes = np.maximum(lead - 0.02, 0)
+        totals = np.split(votes.sum(axis=0), self._starts[1:])
+        tops = self._starts + [total.argmax() for total in totals]  # each label's best example
+        frames = self._index.stacked("frames", self._rows[tops])
+        agreeing = agreeing_keypoints(
+            self._view["frames"], frames, partners[:, tops].T, lead[:, tops].T + 0.01
         )
-        pooled[:, -1] *= coloured
-        classes = np.argsort(-pooled @ list(POOLED.values()), kind="stable")[:_LABELS]
-        local = np.mean([self._local(view, classes, coloured) for view in views], axis=0)
-        patterns = np.array([view["form"] for view in views])
-        variety = np.sqrt(patterns.var(axis=0).sum())
-        return self.evidence(classes, np.hstack([pooled[classes], local]), [not coloured, variety])
+        return np.log1p(self._by_label(votes).sum(axis=0)), np.log(np.maximum(agreeing, 2) / 2)
 
-    def _local(self, view: Description, classes: Array, coloured: bool) -> Array:
-        chosen = [self._nearest(view, self.members[number]) for number in classes]
-        rows, starts = np.concatenate(chosen), np.cumsum([0, *map(len, chosen[:-1])])
+    def _products(self, field: str) -> Array:
+        """Without colour, the callers add back what matching colours would have given."""
+        query = self._view[field].copy()
+        query[:, -COLOUR_PARTS:] *= self._coloured
+        return similarities(query, self._index.stacked(field, self._rows))
 
-        def by_label(values: Array) -> Array:
-            return np.maximum.reduceat(values, starts, axis=-1)
+    def _by_label(self, values: Array) -> Array:
+        return np.maximum.reduceat(values, self._starts, axis=-1)
 
-        def alike(field: str) -> Array:
-            query = view[field].copy()
-            query[:, -COLOUR_PARTS:] *= coloured
-            return similarities(query, self.stacked(field, rows))
-
-        columns = [by_label(self.stacked(f, rows) @ view[f]) for f in ("token", "pattern")]
-        columns += [
-            by_label(self.stacked(f, rows) @ view[f]) * coloured for f in ("colours", "shades")
-        ]
-        columns += [
-            unit(np.sqrt(np.add.reduceat(self.stacked("shades", rows) ** 2, starts)))
-            @ view["shades"]
-            * coloured
-        ]
-        for field, floor in (("parts", 0.5), ("shapes", 0.55)):
-            best = by_label(alike(field).max(axis=2)) + 0.2 * (not coloured)
-            w = view["weights"]
-            mean = w @ best
-            columns += [
-                mean,
-                mean - np.sqrt(w @ np.minimum(best - mean, 0) ** 2),
-                np.sqrt(w @ _lead(best, floor)),
-            ]
-        products = alike("keypoints")
-        partners = products.argmax(axis=2)
-        best = np.take_along_axis(products, partners[..., None], 2)[..., 0] + 0.07 * (not coloured)
-        best = -np.sqrt(np.maximum(2.17 - 2 * best, 0))
-        rival = _rival(by_label(best), -0.6) + 0.02
-        votes = np.maximum(best - rival, 0)
-        columns.append(np.log1p(by_label(votes).sum(axis=0)))
-        totals = votes.sum(axis=0)
-        tops = [s + totals[s : s + len(c)].argmax() for s, c in zip(starts, chosen, strict=True)]
-        frames = self.stacked("frames", rows[tops])
-        columns.append(
-            _agreeing(view["frames"], frames, partners[:, tops].T, (best - rival)[:, tops].T)
-        )
-        return np.column_stack(columns)
-
-    def _nearest(self, view: Description, members: Array) -> Array:
+    def _nearest(self, members: Array) -> Array:
         if len(members) <= _EXAMPLES:
             return members
-        return members[np.argsort(-self.stacked("pattern", members) @ view["pattern"])[:_EXAMPLES]]
+        alike = self._index.stacked("pattern", members) @ self._view["pattern"]
+        return members[np.argsort(-alike, kind="stable")[:_EXAMPLES]]
 
 
-def _rival(best: Array, floor: float) -> Array:
-    """What a feature's match must beat: the third label's, or what any stranger would reach."""
-    padded = np.pad(best, ((0, 0), (0, 2)), constant_values=floor)
-    return np.maximum(np.sort(padded, axis=1)[:, -3:-2], floor)
-
-
-def _lead(best: Array, floor: float) -> Array:
-    return np.maximum(best - _rival(best, floor), 0)
-
-
-def _agreeing(query: Array, stored: Array, partners: Array, quality: Array) -> Array:
-    """For each stored view, the log of the most matches that one turn, scale and shift explains."""
-    order = np.argsort(-quality, axis=1)[:, :32]
-    partners = np.take_along_axis(partners, order, 1)
-    repeated = np.tril(partners[:, :, None] == partners[:, None, :], -1).any(axis=2)
-    good = (np.take_along_axis(quality, order, 1) > -0.03) & ~repeated
-    here = query[order].astype(np.float32)
-    there = np.take_along_axis(stored, partners[..., None], 1).astype(np.float32)
-    turn = there[..., 2] / here[..., 2] * np.exp(1j * (there[..., 3] - here[..., 3]))
-    source, target = (f[..., 0] + 1j * f[..., 1] for f in (here, there))
-    predicted = turn[..., None] * (source[:, None] - source[..., None])
-    error = abs(target[:, None] - target[..., None] - predicted)
-    same_turn = abs(turn[:, None] / turn[..., None] - 1) < 0.5
-    agree = (error < 0.35 * abs(predicted) + 2) & same_turn & good[:, None] & good[..., None]
-    return np.log(np.maximum(agree.sum(axis=2).max(axis=1), 2) / 2)
+def _closeness(cosines: Array) -> Array:
+    """Minus the log of the distance, so that small differences count among look-alikes."""
+    return -np.log(1.05 - cosines)

@@ -25,9 +25,10 @@ def describe(view: View) -> Description:
     pixels, counted = small.reshape(-1, 3), pixel_weights(small, weights)
     white = colour.white_level(pixels, counted)
     return {
-        **pooled_tokens(embedding, weights),
+        "token": unit(embedding.token),
+        "pattern": unit(weights.ravel() ** 2 @ embedding.layer(7)),
         "colours": colour.histogram(colour.opponent(pixels, white), counted, (12, 12, 4)),
-        "shades": colour.histogram(colour.opponent(pixels, 230), counted, (24, 24, 6)),
+        "shades": colour.histogram(colour.opponent(pixels, 230), counted, (20, 20, 5)),
         "coloured": np.array([colour.has_colour(image)]),
         **_patches(image, embedding, weights, white),
         **_keypoints(image, weights, white),
@@ -35,7 +36,7 @@ def describe(view: View) -> Description:
 
 
 def look(view: View) -> tuple[Image, Embedding, Array]:
-    """The part of the view that was embedded, its embedding, and the object's share of each patch."""
+    """The part of the view that was embedded, its embedding, and each patch's weight."""
     image, mask = view.image, view.mask
     embedding = embedder().embed(image, grid_for(image, PATCHES))
     weights = foreground(embedding, mask)
@@ -45,16 +46,6 @@ def look(view: View) -> tuple[Image, Embedding, Array]:
         embedding = embedder().embed(image, grid_for(image, PATCHES))
         weights = foreground(embedding, mask)
     return image, embedding, weights
-
-
-def pooled_tokens(embedding: Embedding, weights: Array) -> dict[str, Array]:
-    shares = weights.ravel() ** 2
-    return {
-        "token": unit(embedding.token),
-        "texture": unit(shares @ embedding.layer(5)),
-        "pattern": unit(shares @ embedding.layer(7)),
-        "form": unit(shares @ embedding.layer(12)),
-    }
 
 
 def patch_tokens(embedding: Embedding) -> dict[str, Array]:

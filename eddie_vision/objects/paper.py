@@ -60,10 +60,10 @@ class BagIndex(Index):
         self.histograms = vocabulary.histograms(examples)
         self.prototypes = Prototypes(self.histograms, self.classes, len(self.labels))
 
-    def compare(self, views: Sequence[Description]) -> Evidence:
+    def compare(self, views: Sequence[Description], without: str | None = None) -> Evidence:
         bag = self.vocabulary.bag(views)
         similarities = self.prototypes.mean_similarities(bag)
-        classes = np.argsort(-similarities, kind="stable")[:_LABELS]
+        classes = self.shortlist(similarities, _LABELS, without)
         sizes = np.log1p([bag.sum(), len(self.vocabulary.words)])
         return self.evidence(classes, np.log(similarities[classes, None] + 0.02), sizes)
 

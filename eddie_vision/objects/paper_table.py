@@ -50,7 +50,7 @@ def in_markdown(rows: Mapping[str, Rates]) -> str:
 
 
 def _left_out(index: BagIndex, groups: list[list[int]]) -> Iterator[tuple[Prototypes, Array, int]]:
-    """Prototypes and weights are made again without the group, or its near copies (section IV-A)."""
+    """Prototypes and weights are made without the group or its near copies (section IV-A)."""
     lessons = np.array([example.lesson for example in index.examples])
     for group in groups:
         kept, truth = ~np.isin(lessons, lessons[group]), index.classes[group[0]]

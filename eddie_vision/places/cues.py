@@ -8,53 +8,48 @@ from eddie_vision.arrays import Array
 from eddie_vision.features.vectors import similarities
 from eddie_vision.learning.evidence import Evidence, Index
 from eddie_vision.learning.gallery import Description, Example
+from eddie_vision.learning.matching import agreeing_patches, bar, best_matches
 from eddie_vision.places.description import GRID
 
-POOLED = ("token", "gist", "content", "colours")
-CUES = (*POOLED, "d.mean", "d.geo", "d.union", "d.votes", "t.mean", "t.geo", "t.union", "t.votes")
-_LABELS, _FRAMES = 4, 3  # that the patch cues look at; frames a label
-_CELLS = np.indices(GRID).reshape(2, -1).T.astype(np.int8)
+CUES = ("colours", "patches", "votes", "layout")
+_LABELS, _FRAMES = 4, 5  # that the cues look at; frames a label
+_NO_COLOUR = 0.85  # a cosine between that of a match and that of another room
+_ANY_ROOM = 0.42  # the cosine that a patch reaches with some patch of any room
 
 
 class PlaceIndex(Index):
+    """Each frame's summary finds the likeliest rooms and frames, and the cues judge those."""
+
     def __init__(self, examples: Sequence[Example]) -> None:
         super().__init__(examples)
-        self._vectors = {name: self.stacked(name) for name in POOLED}
-        self._coloured = bool(self.stacked("coloured").mean() > 0.5)
+        self._summaries = self.stacked("summary")
 
-    def compare(self, views: Sequence[Description]) -> Evidence:
-        coloured = self._coloured and all(view["coloured"] for view in views)
-        pooled = np.array([[self._vectors[n] @ view[n] for n in POOLED] for view in views])
-        pooled[:, -1] *= coloured
-        rough = pooled[:, :3].mean(axis=1)  # views x examples
+    def compare(self, views: Sequence[Description], without: str | None = None) -> Evidence:
+        coloured, unfamiliar = self.colour_of(views)
+        rough = np.array([self._summaries @ view["summary"] for view in views])
         by_label = [rough[:, members].max(axis=1).sum() for members in self.members]
-        classes = np.argsort(by_label, kind="stable")[::-1][:_LABELS]
-        scores = [self._scores(*row, classes) for row in zip(views, pooled, rough, strict=True)]
-        return self.evidence(classes, np.mean(scores, axis=0), [not coloured])
+        classes = self.shortlist(np.array(by_label), _LABELS, without)
+        each = [self._scores(view, row, classes) for view, row in zip(views, rough, strict=True)]
+        scores = np.mean(each, axis=0)
+        if not coloured:
+            scores[:, 0] = _NO_COLOUR
+        return self.evidence(classes, scores, [unfamiliar])
 
-    def _scores(self, view: Description, pooled: Array, rough: Array, classes: Array) -> Array:
+    def _scores(self, view: Description, rough: Array, classes: Array) -> Array:
         members = [self.members[number] for number in classes]
-        rows = np.concatenate(
-            [np.resize(m[np.argsort(-rough[m])[:_FRAMES]], _FRAMES) for m in members]
+        nearest = [np.resize(rows[np.argsort(-rough[rows])[:_FRAMES]], _FRAMES) for rows in members]
+        rows = np.concatenate(nearest)
+
+        def by_label(values: Array) -> Array:
+            return values.reshape(*values.shape[:-1], -1, _FRAMES).max(axis=-1)
+
+        products = similarities(view["patches"], self.stacked("patches", rows))
+        partners, best = best_matches(products)
+        mutual = best >= np.take_along_axis(products.max(axis=0).T, partners, 0)
+        layout = agreeing_patches(GRID, partners, best * mutual) / len(best)
+        anywhere = by_label(best)  # a patch may match in any of a room's frames
+        votes = np.maximum(anywhere - bar(anywhere, 2, _ANY_ROOM), 0).mean(axis=0)
+        colours = by_label(self.stacked("colours", rows) @ view["colours"])
+        return np.column_stack(
+            [colours, anywhere.mean(axis=0), *np.sqrt([votes, by_label(layout)])]
         )
-        columns = list(pooled[:, rows].reshape(len(POOLED), -1, _FRAMES).max(axis=2))
-        for field, floor in (("details", 0.4), ("things", 0.45)):
-            products = similarities(view[field], self.stacked(field, rows))
-            partners = products.argmax(axis=2)
-            best = np.take_along_axis(products, partners[..., None], 2)[..., 0]
-            mutual = best >= np.take_along_axis(products.max(axis=0).T, partners, 0)
-            geo = np.array([_layout(p, b, m) for p, b, m in zip(partners.T, best.T, mutual.T)])
-            union = best.reshape(len(best), -1, _FRAMES).max(axis=2)
-            rival = np.maximum(np.sort(np.pad(union, ((0, 0), (0, 1))), axis=1)[:, -2:-1], floor)
-            columns += [x.reshape(-1, _FRAMES).max(axis=1) for x in (best.mean(axis=0), geo)]
-            columns += [union.mean(axis=0), np.sqrt(np.maximum(union - rival, 0).mean(axis=0))]
-        return np.column_stack(columns)
-
-
-def _layout(partners: Array, best: Array, mutual: Array) -> float:
-    """How much of the frame matches at about one shift."""
-    shifts = (_CELLS - _CELLS[partners])[mutual]
-    near = (abs(shifts[:, None, 0] - shifts[:, 0]) <= 2) & (
-        abs(shifts[:, None, 1] - shifts[:, 1]) <= 2
-    )
-    return float(np.sqrt(max((near @ best[mutual]).max(), 0) / len(best)))

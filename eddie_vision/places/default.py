@@ -21,7 +21,7 @@ RUN = 5  # neighbouring frames that count as one lesson
 class RoomRecognizer(FusedRecognizer):
     kind, preset = "places", "default"
     longest, cues_version = 320, 1
-    sure, sure_unknown = 0.45, 0.5
+    sure, sure_unknown = 0.5, 0.5
     describe = staticmethod(describe)
 
     def __init__(self) -> None:

@@ -16,16 +16,15 @@ GRID = (11, 17)  # between 4:3 and 16:9, and the same for every camera
 
 def describe(view: View) -> Description:
     embedding = look(view.image)
-    tokens = {name: projected(rows, name) for name, rows in patch_tokens(embedding).items()}
+    patches = projected(patch_tokens(embedding), "scene")
+    summary = [embedding.token, embedding.layer(12).mean(axis=0), patches.mean(axis=0)]
     pixels = cv2.resize(view.image, (32, 24), interpolation=cv2.INTER_AREA).reshape(-1, 3)
     white = float(np.quantile(pixels.mean(axis=1), 0.9))
     return {
-        "token": unit(embedding.token),
-        "gist": unit(embedding.layer(12).mean(axis=0)),
-        "content": unit(np.concatenate([rows.mean(axis=0) for rows in tokens.values()])),
+        "summary": np.concatenate([*map(unit, summary)]),
+        "patches": packed(patches),
         "colours": histogram(opponent(pixels, white), np.ones(len(pixels)), (10, 10, 3)),
         "coloured": np.array([has_colour(view.image)]),
-        **{name: packed(rows) for name, rows in tokens.items()},
     }
 
 
@@ -35,5 +34,5 @@ def look(image: Image) -> Embedding:
     return embedder().embed(grey, GRID)
 
 
-def patch_tokens(embedding: Embedding) -> dict[str, Array]:
-    return {"details": embedding.layer(9), "things": embedding.layer(12)}
+def patch_tokens(embedding: Embedding) -> Array:
+    return np.hstack([2 * embedding.layer(9), embedding.layer(12)])

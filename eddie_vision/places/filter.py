@@ -6,9 +6,8 @@ from eddie_vision.datasets.frames import SECOND
 from eddie_vision.learning.decision import Belief
 
 _GAP = 5 * SECOND  # after which earlier frames say nothing
-_LEAVING = 0.04  # the chance, at each frame, of being in a new room
-_NEWS = 0.8  # frames resemble their neighbours, so each counts as less than a whole observation
-_FLOOR = 0.002  # no one frame rules a room out
+_LEAVING = 0.15  # the chance of a new room at each frame: high, as neighbours share their errors
+_FLOOR = 0.001  # no one frame rules a room out
 
 
 class RoomFilter:
@@ -23,10 +22,8 @@ class RoomFilter:
         """Joins one frame's belief with the earlier ones. `labels` are all the known rooms."""
         last = self._last if 0 <= stamp - self._stamp <= _GAP else None
         if last is not None:
-            # The frame's belief already holds the base rates, which must count only once.
-            usual = np.r_[np.full(len(labels), 0.75 / len(labels)), 0.25]
-            expected = (1 - _LEAVING) * _vector(last, labels) + _LEAVING * usual
-            joint = expected * (_vector(seen, labels) / usual + _FLOOR) ** _NEWS
+            expected = (1 - _LEAVING) * _vector(last, labels) + _LEAVING / (len(labels) + 1)
+            joint = expected * (_vector(seen, labels) + _FLOOR)
             *rooms, unknown = joint / joint.sum()
             seen = Belief(dict(zip(labels, rooms, strict=True)), unknown)
         self._last, self._stamp = seen, stamp
