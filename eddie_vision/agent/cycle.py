@@ -79,8 +79,13 @@ class Cycle:
             if more := self._body.eyes.acquire(Region.of_shape(seen.shape), 1, taken):
                 seen = Observation(seen.views + more.views, seen.shape)
                 answer = self._body.objects.recognize(seen.views)
-        identity = self._remember(seen) if answer.status == "unknown" else answer.label or ""
-        entry = self._body.map.add(seen, identity, answer.confidence if answer.label else 0.0)
+        if answer.status == "unknown":
+            identity, confidence = self._remember(seen), 0.0
+        elif answer.best and (answer.label or answer.confidence > 0.5):  # likelier than not
+            identity, confidence = answer.best, answer.confidence
+        else:
+            identity, confidence = "", 0.0
+        entry = self._body.map.add(seen, identity, confidence)
         sighting = Sighting(seen, answer, identity, entry)
         self._record.note("sighting", f"object {entry}: {sighting.label or 'unnamed'}")
         return sighting

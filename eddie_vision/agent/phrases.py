@@ -1,5 +1,6 @@
 """The map in a person's words."""
 
+import re
 import time
 from collections import Counter
 from collections.abc import Sequence
@@ -10,6 +11,8 @@ import numpy as np
 from eddie_vision.attention.regions import Region
 from eddie_vision.memory.map_entry import Entry
 from eddie_vision.memory.shape import Shape
+
+_PLURAL = re.compile(r"^(?!.* of ).*[^isu']s$")  # keys, not glass or box of keys
 
 
 def listing(items: Sequence[str]) -> str:
@@ -34,9 +37,13 @@ def whereabouts(entry: Entry) -> str:
     places = [f"in the {entry.room}"] if entry.room else []
     places += [direction(entry.shape)] if entry.here else []
     place = ", ".join(places) or "somewhere that I cannot point to now"
+    many, when = bool(_PLURAL.search(entry.label or "")), ago(entry.last_seen)
+    is_, has, it_was, it = (
+        ("are", "have", "They were", "them") if many else ("is", "has", "It was", "it")
+    )
     if entry.gone:
-        return f"The {entry.label} has gone. It was {place}; I last saw it {ago(entry.last_seen)}."
-    return f"The {entry.label} is {place}; I saw it {ago(entry.last_seen)}."
+        return f"The {entry.label} {has} gone. {it_was} {place}; I last saw {it} {when}."
+    return f"The {entry.label} {is_} {place}; I saw {it} {when}."
 
 
 def direction(shape: Shape) -> str:

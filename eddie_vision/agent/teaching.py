@@ -30,7 +30,8 @@ def name_sighting(agent: Agent, sighting: Sighting, name: str) -> str:
     label = existing or name
     lesson = body.objects.teach(label, seen.views)
     agent.record.note("lesson", f"object: {label}")
-    stranger = sighting.identity if is_unnamed(sighting.identity) else None
+    sure = sighting.answer.status != "uncertain"
+    stranger = sighting.identity if sure and is_unnamed(sighting.identity) else None
     if stranger in body.objects.labels():
         assert stranger
         body.objects.rename(stranger, label)

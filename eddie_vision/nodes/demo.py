@@ -31,7 +31,7 @@ class Demo:
             self._stage(stage=Stage.Request.BARE, name=room)
             self._say(f"this room is {_quoted(room)}")
         for name in self._scene.taught:
-            self._narrate(f"\n[The {name} is shown from {len(TEACHING_POSES)} sides.]")
+            self._narrate(f"\n[Eddie is shown the {name} from {len(TEACHING_POSES)} sides.]")
             for pose in range(len(TEACHING_POSES)):
                 self._stage(stage=Stage.Request.SHOW, name=name, pose=pose)
                 self._say(f"this object is {_quoted(name)}", quiet=pose > 0)

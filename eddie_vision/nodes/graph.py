@@ -113,10 +113,15 @@ def replay_graph(options: ReplayOptions) -> list[NodeSpec]:
     """The recognizers on a recording."""
     if not options.bag:
         raise EddieError("name a bag or a sequence with bag:=PATH")
+    from eddie_vision.datasets.sequence import open_sequence  # slow, and `eddie --help` comes here
+
+    frames = (
+        "pairs" if open_sequence(Path(options.bag).expanduser(), rooms=False).stereo else "left"
+    )
     playing = {"path": options.bag, "loop": options.loop, "speed": options.speed, "lossless": True}
     specs = [
         NodeSpec("player", playing),
-        NodeSpec("location_recognizer", {"model": options.places, "frames": "left"}),
+        NodeSpec("location_recognizer", {"model": options.places, "frames": frames}),
         NodeSpec("object_classifier", {"model": options.objects}),
         NodeSpec("saliency", {"preset": options.preset}),
         *_displays(options),

@@ -20,6 +20,12 @@ def test_whereabouts_gives_room_range_direction_and_age():
     )
 
 
+def test_a_plural_name_takes_a_plural_verb():
+    verbs = {"keys": "are", "glass": "is", "cactus": "is", "box of keys": "is"}
+    for name, verb in verbs.items():
+        assert whereabouts(entry(name)).startswith(f"The {name} {verb} in")
+
+
 def test_whereabouts_claims_no_more_than_is_known():
     assert "metres" not in whereabouts(entry(metric=False))
     assert "left" not in whereabouts(entry(here=False))

@@ -9,6 +9,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from types import SimpleNamespace
 
+import cv2
 import numpy as np
 import psutil
 import pytest
@@ -141,13 +142,15 @@ def test_with_odometry_the_published_map_follows_the_base(graph):
     assert maps[-1].header.frame_id == "one/ptu_base_link"
 
 
-def test_each_graph_has_the_nodes_that_its_options_call_for():
+def test_each_graph_has_the_nodes_that_its_options_call_for(tmp_path):
     def names(**options):
         return {spec.name for spec in live_graph(Options(**options))}
 
     assert names() - names(camera="webcam") == names() - names(ptu="external") == {"ptu_driver"}
     assert names(part="drivers") | names(part="recognizers") == names()
-    assert all(spec.parameters["use_sim_time"] for spec in replay_graph(ReplayOptions(bag="b")))
+    cv2.imwrite(str(tmp_path / "1.png"), np.zeros((9, 9, 3), np.uint8))
+    replay = replay_graph(ReplayOptions(bag=str(tmp_path)))
+    assert all(spec.parameters["use_sim_time"] for spec in replay)
     ports = {
         s.parameters.get("port") for s in live_graph(Options(camera="sim", ptu="/dev/ttyUSB0"))
     }

@@ -23,7 +23,7 @@ def what_is_this(agent: Agent) -> str:
     sighting = replace(sighting, entry=follow_the_hand(agent, sighting.entry))
     agent.correct = partial(name_sighting, agent, sighting)
     answer = sighting.answer
-    if sighting.label:
+    if sighting.label and answer.label:
         return f"This is the {sighting.label}."
     if answer.status == "known":
         return "I have seen this before, but nobody has told me its name."
