@@ -100,6 +100,7 @@ setup(
             "dask[distributed]",
             "hypothesis",
             "mypy",
+            "psutil",
             "pytest",
             "pytest-timeout",
             "ruff",

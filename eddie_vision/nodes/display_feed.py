@@ -12,6 +12,7 @@ from eddie_vision.devices.camera import SIDES
 from eddie_vision.display.shown import SearchPath, Shown
 from eddie_vision.gaze.rig import ASSUMED_BASELINE, ASSUMED_FIELD_OF_VIEW, Lens
 from eddie_vision.nodes.display_messages import shown_objects
+from eddie_vision.nodes.health import Health
 from eddie_vision.nodes.joint_history import JointHistory
 from eddie_vision.nodes.runtime import LATCHED
 from eddie_vision.nodes.stereo_messages import baseline, delivered_lens
@@ -69,7 +70,7 @@ class SceneFeed:
     """Call `changed` a few times a second, from the node's own thread."""
 
     def __init__(self, node: Node) -> None:
-        self.history = JointHistory(node)
+        self.history = JointHistory(node, Health(node))
         self.cameras = Cameras(node, self._touch)
         self.path = SearchPath()
         self.objects: list[Shown] = []

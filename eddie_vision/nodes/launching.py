@@ -6,12 +6,16 @@ from typing import Any
 
 from launch import LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, OpaqueFunction
+from launch.events.process import ProcessExited
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from eddie_vision import paths
+from eddie_vision.display.description import BASE_FRAME
+from eddie_vision.errors import EddieError
 from eddie_vision.nodes.environment import node_environment
 from eddie_vision.nodes.graph import NodeSpec, Options
+from eddie_vision.nodes.start import CANNOT_START
 
 _BOOLEANS = ["true", "false", "True", "False"]
 
@@ -63,21 +67,30 @@ def _node(spec: NodeSpec, options: Options) -> Node:
         name=spec.name,
         namespace=spec.within(options.namespace),
         arguments=[spec.program],
-        ros_arguments=["--log-level", options.log_level],
+        ros_arguments=["--log-level", spec.log_level(options.log_level)],
         parameters=[parameters, *filter(None, [options.params_file])],
         additional_env=node_environment(),
         output="screen",
+        on_exit=_end_if_it_cannot_start,
         respawn=True,
         respawn_delay=1.0,
         respawn_max_retries=20,
     )
 
 
+def _end_if_it_cannot_start(event: ProcessExited, _: LaunchContext) -> None:
+    """That node has printed why, and would only print it again."""
+    if event.returncode == CANNOT_START:
+        raise EddieError(f"{event.process_name} could not start")
+
+
 def _rviz(options: Options) -> Node:
+    fixed_frame = f"{options.namespace}/{BASE_FRAME}".replace("//", "/").lstrip("/")
     return Node(
         package="rviz2",
         executable="rviz2",
         namespace=options.namespace,
-        arguments=["-d", str(paths.config("eddie.rviz"))],
+        arguments=["-d", str(paths.config("eddie.rviz")), "-f", fixed_frame],
+        additional_env=node_environment(),
         parameters=[{"use_sim_time": options.use_sim_time}],
     )

@@ -13,6 +13,7 @@ from eddie_vision.display.description import Description, Joint
 from eddie_vision.gaze.rig import NO_SKEW, Gaze
 from eddie_vision.nodes.display_feed import Cameras
 from eddie_vision.nodes.display_messages import transform_msg
+from eddie_vision.nodes.health import Health
 from eddie_vision.nodes.joint_history import MODEL_TOPIC
 from eddie_vision.nodes.parameters import declare
 from eddie_vision.nodes.runtime import LATCHED
@@ -35,10 +36,9 @@ class StatePublisher(Node):
         self._cameras = None if self._baseline else Cameras(self, self._describe)
         self._describe()
         self.create_subscription(HeadModel, MODEL_TOPIC, self._on_model, LATCHED)
+        health = Health(self)
         if self._moves:
-            self.create_subscription(
-                JointState, "joint_states", self._on_joints, qos_profile_sensor_data
-            )
+            health.subscribe(JointState, "joint_states", self._on_joints, qos_profile_sensor_data)
 
     def _describe(self) -> None:
         baseline = self._cameras.baseline if self._cameras else self._baseline
