@@ -91,6 +91,7 @@ setup(
         ("share/eddie_vision", ["package.xml"]),
         ("share/eddie_vision/launch", files("launch")),
         ("share/eddie_vision/config", files("config")),
+        *([] if wheel_prefix() else [("bin", ["resource/eddie"])]),
     ],
     entry_points={"console_scripts": [f"{name} = {main}" for name, main in SCRIPTS.items()]},
     extras_require={
