@@ -1,5 +1,6 @@
 """One attend-look-decide cycle, a node's round trip, and the command line's start."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -34,6 +35,7 @@ _PLACES = [(0.9, 0.0, 0.0), (1.0, 0.3, -0.1), (0.8, -0.25, 0.0)]
 def cases() -> Iterator[Case]:
     yield Case("`eddie --help`", partial(_run, "--help"), target="0.3 s")
     scene = random_scene(50)
+    os.environ["OMP_NUM_THREADS"] = "1"  # as in a node
     for preset in ("default", "paper"):
         with closing(World(scene)) as world, tempfile.TemporaryDirectory() as folder:
             memory = Path(folder) / "memory.sqlite"

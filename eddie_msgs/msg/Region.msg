@@ -5,3 +5,5 @@ float64 width                 # rad
 float64 height                # rad
 float64 saliency              # 0 to 1
 uint8[3] colour               # mean blue, green and red
+Shape[<=1] shape              # only where stereo showed the whole thing clearly
+float32[] outline             # with a shape: x, y, z of each corner of its silhouette

@@ -1,18 +1,21 @@
 """From one peripheral view to the regions worth a look."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from eddie_vision.arrays import Array
-from eddie_vision.attention.depth import near_depth
+from eddie_vision.attention.depth import NearDepth
 from eddie_vision.attention.inhibition import inhibit, review
 from eddie_vision.attention.regions import Region, salient_regions
 from eddie_vision.attention.saliency import saliency
-from eddie_vision.attention.things import Thing, find_things
+from eddie_vision.attention.things import Thing, depth_and_saliency, find_things
 from eddie_vision.gaze.rig import HEAD_CENTRE, Gaze, StereoView
 from eddie_vision.memory.map_entry import Entry
+
+_CLEAR = 0.5  # the mean saliency of a thing that needs no second opinion
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,12 +35,17 @@ def attend(
     By default a calibrated pair gives whole things within reach, ranked by saliency and nearness.
     The paper's preset, and any other camera, thresholds the saliency map.
     """
-    salience = saliency(view.left, "icl" if preset == "paper" else "default")
-    depth = near_depth(view) if view.measures_depth and preset != "paper" else None
+    depth: NearDepth | None
+    if view.measures_depth and preset != "paper":
+        depth, salience = depth_and_saliency(view)
+    else:
+        depth, salience = None, saliency(view.left, "icl" if preset == "paper" else "default")
     verdicts = review(view, depth, entries)
     known = [entry.shape for entry in verdicts.suppressed] if inhibited else []
     if depth:
-        regions = [_region(view, thing, salience) for thing in find_things(view, depth, salience)]
+        regions = [
+            _region(view, thing, depth, salience) for thing in find_things(view, depth, salience)
+        ]
         regions.sort(key=lambda region: -region.saliency)
         absent = [
             e for e in verdicts.absent if not any(e.shape.covers(r.position) for r in regions)
@@ -52,7 +60,11 @@ def attend(
     return Glance(eye.gaze, eye.lens.field, regions, present, [e.id for e in absent]), salience
 
 
-def _region(view: StereoView, thing: Thing, salience: Array) -> Region:
+def _region(view: StereoView, thing: Thing, depth: NearDepth, salience: Array) -> Region:
     shape = thing.shape(view.left)
     nearness = 1 / (1 + np.linalg.norm(shape.position - HEAD_CENTRE))
-    return Region.of_shape(shape, float(salience[thing.mask > 0].mean() + nearness) / 2)
+    liveliness = cv2.mean(salience, thing.mask)[0]
+    region = Region.of_shape(shape, float(liveliness + nearness) / 2)
+    if liveliness > _CLEAR and thing.is_whole(view, depth):
+        return replace(region, shape=shape, outline=thing.outline(view))
+    return region

@@ -22,6 +22,9 @@ class Region:
     height: float
     saliency: float = 1.0
     colour: tuple[int, ...] = (0, 0, 0)
+    # Both only where stereo showed the whole thing clearly; they spare a second segmentation.
+    shape: Shape | None = None
+    outline: Array | None = None  # the corners of its silhouette, n x 3
 
     @classmethod
     def of_shape(cls, shape: Shape, saliency: float = 1.0) -> "Region":

@@ -1,6 +1,7 @@
 """Cuts a calibrated stereo view into whole things: near, of a thing's size, off their supports."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import cv2
@@ -8,7 +9,8 @@ import numpy as np
 from scipy import ndimage
 
 from eddie_vision.arrays import Array, Image
-from eddie_vision.attention.depth import NearDepth
+from eddie_vision.attention.depth import NearDepth, near_depth
+from eddie_vision.attention.saliency import saliency
 from eddie_vision.attention.supports import LARGEST_THING, extent, large_plane, slab_top
 from eddie_vision.attention.voting import vote
 from eddie_vision.gaze.rig import Box, StereoView
@@ -19,6 +21,8 @@ _SMALLEST_AREA, _SCRAP_AREA = 0.0009, 0.002  # square metres
 _DULL, _LIVELY = 0.15, 0.33  # the least saliency of a thing's pixel, and of a thing
 _FEWEST_PIXELS = 60
 _CELL = (4, 4, 2)  # columns, rows and disparity: points in touching cells are of one piece
+_BORDER = 12  # pixels
+_MATCHER = ThreadPoolExecutor(1)
 _HAND_SPAN = 0.15  # metres
 _THICKEST_SLAB = 0.035  # metres
 _CLEARANCE = 0.004  # metres above a slab
@@ -33,6 +37,30 @@ class Thing:
     def shape(self, image: Image) -> Shape:
         columns, rows = self.samples[:, :2].astype(int).T
         return Shape.of_surface(self.points, image[rows, columns], ranged=True, metric=True)
+
+    def outline(self, view: StereoView) -> Array:
+        """The corners of its silhouette, in the head's base frame."""
+        contours = cv2.findContours(self.mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+        corners = max(contours, key=cv2.contourArea)[:, 0]
+        return view.left_eye.unproject(corners, view.depth(np.median(self.samples[:, 2])))
+
+    def is_whole(self, view: StereoView, depth: NearDepth) -> bool:
+        """Large enough to trust, well inside both images, and with nothing before it."""
+        x, y, width, height = cv2.boundingRect(self.mask)
+        disparity = self.samples[:, 2].max()
+        corners = np.array([(x - disparity, y), (x + width, y + height)])
+        if not view.left_eye.lens.inside(corners, _BORDER).all():
+            return False
+        beside = np.s_[y : y + height, x - _BORDER : x + width + _BORDER]
+        hidden = (depth.near[beside] & (depth.disparity[beside] > 1.15 * disparity)).mean() > 0.02
+        return not hidden and _area(view, self.points) > _SCRAP_AREA
+
+
+def depth_and_saliency(view: StereoView) -> tuple[NearDepth, Array]:
+    """What `find_things` needs, each worked out on a core of its own."""
+    depth = _MATCHER.submit(near_depth, view)
+    salience = saliency(view.left)
+    return depth.result(), salience
 
 
 def find_things(view: StereoView, depth: NearDepth, salience: Array) -> list[Thing]:

@@ -8,13 +8,13 @@ import numpy as np
 from eddie_vision.arrays import Image
 from eddie_vision.attention.depth import NEAREST, near_depth
 from eddie_vision.attention.regions import Region
-from eddie_vision.attention.saliency import saliency
-from eddie_vision.attention.things import Thing, find_things, nearest_thing
+from eddie_vision.attention.things import Thing, depth_and_saliency, find_things, nearest_thing
 from eddie_vision.gaze.matching import Match, match_region
 from eddie_vision.gaze.rig import Box, StereoView
 from eddie_vision.memory.shape import NOMINAL_RANGE, Shape
 
 _FARTHEST = 20.0  # what has no measurable disparity is put this far away
+_SAME_COLOUR = 16  # grey levels
 _UNRECTIFIED_ROWS = 0.04  # of the height: how far an uncalibrated pair's rows may differ
 
 
@@ -28,12 +28,13 @@ class Target:
 
 def segmented_target(view: StereoView, region: Region) -> Target | None:
     """The whole thing at a ranged region, or the nearest one within a region without range."""
-    depth = near_depth(view)
+    if target := _as_it_was(view, region):
+        return target
     if not region.ranged:
         box = region.box(view.left_eye)
-        thing = box and nearest_thing(view, depth, box)
+        thing = box and nearest_thing(view, near_depth(view), box)
         return _of_thing(view, thing) if thing else None
-    things = find_things(view, depth, saliency(view.left))
+    things = find_things(view, *depth_and_saliency(view))
     targets = [_of_thing(view, thing) for thing in things]
     gaps = [np.linalg.norm(t.shape.position - region.position) - t.shape.radius for t in targets]
     reach = 0.06 * np.linalg.norm(region.position)  # allows for a head not yet calibrated
@@ -51,6 +52,29 @@ def matched_target(view: StereoView, region: Region) -> Target | None:
         span = (int(view.disparity(np.inf)) - 2 - rows, int(view.disparity(NEAREST)))
         match = match_region(view.left, view.right, box, disparities=span, rows=rows)
     return Target(box, match and (match.disparity, match.dy), _cloud(view, box, match))
+
+
+def _as_it_was(view: StereoView, region: Region) -> Target | None:
+    """The thing as attention cut it out, if both eyes see its colours where they should be."""
+    shape, outline = region.shape, region.outline
+    if shape is None or outline is None:
+        return None
+    silhouettes = []
+    for image, eye in ((view.left, view.left_eye), (view.right, view.right_eye)):
+        assert image is not None
+        assert eye is not None
+        pixels, silhouette = eye.project(shape.points), eye.project(outline)
+        if not (eye.lens.inside(pixels).all() and eye.lens.inside(silhouette).all()):
+            return None
+        columns, rows = pixels.round().astype(int).T
+        change = np.abs(image[rows, columns].astype(int) - shape.colours).mean(axis=1)
+        if np.percentile(change, 75) > _SAME_COLOUR:
+            return None
+        silhouettes.append(silhouette)
+    corners = silhouettes[0].round().astype(np.int32)
+    mask = cv2.fillPoly(np.zeros(view.left.shape[:2], np.uint8), [corners], 255)
+    disparity = float(np.median(silhouettes[0][:, 0] - silhouettes[1][:, 0]))
+    return Target(cv2.boundingRect(corners), (disparity, 0.0), shape, mask)
 
 
 def _of_thing(view: StereoView, thing: Thing) -> Target:

@@ -1,6 +1,7 @@
 """Regions, shapes and map entries, to and from their messages."""
 
 from array import array
+from dataclasses import replace
 
 import numpy as np
 from eddie_msgs import msg
@@ -25,6 +26,8 @@ def region_msg(region: Region) -> msg.Region:
         height=region.height,
         saliency=region.saliency,
         colour=region.colour,
+        shape=[_shape_msg(region.shape)] if region.shape else [],
+        outline=[] if region.outline is None else region.outline.ravel().tolist(),
     )
 
 
@@ -32,7 +35,10 @@ def region_from_msg(m: msg.Region) -> Region:
     colour = tuple(map(int, m.colour))
     if not np.isfinite([m.width, m.height]).all():
         raise EddieError("a region's width and height must be numbers")
-    return Region(_vector(m.position), m.ranged, m.width, m.height, m.saliency, colour)
+    region = Region(_vector(m.position), m.ranged, m.width, m.height, m.saliency, colour)
+    if not m.shape or len(m.outline) < 9 or len(m.outline) % 3:
+        return region
+    return replace(region, shape=_shape(m.shape[0]), outline=np.reshape(m.outline, (-1, 3)))
 
 
 def observation_msg(observation: Observation) -> msg.Observation:
