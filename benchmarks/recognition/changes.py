@@ -64,10 +64,11 @@ def stepped_aside(image: Image, random: np.random.Generator) -> Image:
 def by_night(image: Image, random: np.random.Generator) -> Image:
     """Grey, with a dark sky, pools of lamplight, blur, and the noise of a high gain."""
     grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY) / 255
+    strength = random.uniform(0.2, 1)
     lamps = cv2.resize(
-        random.normal(0, 0.7, (3, 5)), grey.shape[::-1], interpolation=cv2.INTER_CUBIC
+        random.normal(0, 0.7 * strength, (3, 5)), grey.shape[::-1], interpolation=cv2.INTER_CUBIC
     )
     sky = np.clip((cv2.GaussianBlur(grey, (0, 0), 1) - 0.8) * 8, 0, 0.9)
-    dim = cv2.GaussianBlur(grey * (1 - sky) * np.exp(lamps), (0, 0), random.uniform(0.6, 1.5))
-    noisy = np.clip(dim + random.normal(0, 0.025, grey.shape), 0, 1) ** 0.6
+    dim = cv2.GaussianBlur(grey * (1 - sky) * np.exp(lamps), (0, 0), 0.3 + strength)
+    noisy = np.clip(dim + random.normal(0, 0.025 * strength, grey.shape), 0, 1) ** 0.6
     return cv2.cvtColor((noisy * 255).astype(np.uint8), cv2.COLOR_GRAY2BGR)

@@ -33,7 +33,7 @@ def object_pictures(data: Path) -> dict[str, Pictures]:
         (label, relit(moved(_elsewhere(image, shelves, random), random), random))
         for label, image in cartons
     ]
-    sets["eth80.moved"] = [(label, moved(image, random, 1.5)) for label, image in toys]
+    sets["eth80.moved"] = [(label, moved(image, random, 2)) for label, image in toys]
     sets["eth80.changed"] = [(n, relit(moved(image, random), random, 0.6)) for n, image in toys]
     sets["scans"], sets["scans.changed"] = [], []
     rooms = list(_panoramas(data).values())
@@ -45,6 +45,13 @@ def object_pictures(data: Path) -> dict[str, Pictures]:
             (scan.name, shrink(relit(image, random), random.integers(90, 300)))
             for image in images[6:]
         ]
+    sets["twins"], sets["twins.above"] = [], []
+    backdrop = [np.full((8, 16, 3), (110, 120, 120), np.uint8)]
+    for number, scan in enumerate(sorted((data / "scenes/ycb").iterdir())[::2] * 5):
+        elevations = [*[5.0] * 8, *random.uniform(20, 75, 5)]
+        images = list(pictures(scan, elevations, backdrop, random, look_alike=True))
+        sets["twins"] += [(f"{scan.name} {number}", image) for image in images[:8]]
+        sets["twins.above"] += [(f"{scan.name} {number}", image) for image in images[8:]]
     for source, change in (("grocery", "changed"), ("eth80", "moved"), ("scans", "changed")):
         sets[f"{source}.grey"] = [(n, _grey(image)) for n, image in sets[f"{source}.{change}"][::3]]
     return sets

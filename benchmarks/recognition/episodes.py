@@ -27,18 +27,21 @@ class Episode:
 def object_episodes(sets: Described) -> Iterator[Episode]:
     random = np.random.default_rng(3)
     sets = {**sets, **_household(sets)}
-    for source in ("grocery", "eth80", "scans", "household"):
+    for source in ("grocery", "eth80", "scans", "twins", "household"):
         labels = sorted({label for label, _ in sets[source]})
         most = len(labels) * 4 // 5
         plans = [(most, 10), (most, 6), (most, 6), (most, 3), (most, 3), (most, 2), (most, 1)]
         plans += [(size, shots) for size in (1, 1, 2, 2, 3, 5, 8) for shots in (1, 1, 2, 3, 4, 6)]
-        for size, shots in plans:
+        for size, shots in plans[:5] if source == "twins" else plans:
             taught = random.choice(labels, size, replace=False).tolist()
             examples = []
             for label in taught:
                 photos = [d for name, d in sets[source] if name == label]
                 # A stretch of the photos, so that some sides of the object stay unseen.
-                start, step = random.integers(len(photos)), 1 + (2 * shots <= len(photos))
+                start, step = (
+                    random.integers(len(photos)),
+                    random.integers(1, 2 + (2 * shots <= len(photos))),
+                )
                 for i in sorted({(start + step * i) % len(photos) for i in range(shots)}):
                     examples.append(Example(label, len(examples), {}, photos[i]))
             large = size == most
@@ -90,30 +93,34 @@ def place_episodes(sets: Described) -> Iterator[Episode]:
     def walk(part: str, keep: np.ndarray | slice = slice(None)) -> list[Question]:
         return [(sets[part][i][0], [sets[part][i][1]]) for i in np.arange(len(sets[part]))[keep]]
 
+    # A second walk lies between two things that one walk offers: changed copies of the taught
+    # frames, which are nearer, and the frames left out between them, which are further.
     rooms = np.array([room for room, _ in sets["gardens"]])
     for number, size in enumerate([7] * 8 + [1, 1, 2, 3]):
         taught = np.isin(rooms, random.choice(np.unique(rooms), size, replace=False))
-        step = 2 + number % 2
-        beat = np.arange(len(rooms)) % step == random.integers(step)
-        asked = ~beat & (taught | (random.random(len(rooms)) < size / 7))
-        examples = memory("gardens", taught & beat, RUN if number % 3 else 1000)
-        for change in ("changed", "night"):
-            questions = walk(f"gardens.{change}", asked)
-            yield Episode("gardens", change, examples, questions)
+        beat = np.arange(len(rooms)) % 2 == number % 2
+        asked = taught | (random.random(len(rooms)) < size / 7)
+        run = RUN if number % 3 else 1000
+        sparse, dense = memory("gardens", taught & beat, run), memory("gardens", taught, run)
+        yield Episode("gardens", "between", sparse, walk("gardens", asked & ~beat))
+        yield Episode("gardens", "changed", dense, walk("gardens.changed", asked & beat))
+        night = sparse if number % 4 > 1 else dense
+        yield Episode("gardens", "night", night, walk("gardens.night", asked & ~beat))
 
     place = np.arange(len(sets["tower"])) / len(sets["tower"])
     for low, high in ((0, 0.46), (0.46, 1), (0.15, 0.6), (0.3, 0.85)):
+        change = "tower.changed" if low > 0.2 else "tower"
         floors = (low <= place) & (place < high)
         strangers = walk("rooms.changed", slice(0, None, 5)) + walk(
             "gardens.changed", slice(10, 57, 2)
         )
-        questions = walk("tower.changed", ~floors) + strangers
+        questions = walk(change, ~floors) + strangers
         yield Episode("tower", "other floors", memory("tower", floors, RUN), questions)
         hallway = np.array([room == "hallway" for room, _ in sets["tower"]])
         for taught in (hallway, ~hallway):
             asked = ~floors & (~hallway | (np.arange(len(place)) // 10 % 3 == 0))
             examples = memory("tower", floors & taught, random.choice([RUN, 1000]))
-            yield Episode("tower", "rooms withheld", examples, walk("tower.changed", asked))
+            yield Episode("tower", "rooms withheld", examples, walk(change, asked))
 
     rooms = np.array([room for room, _ in sets["rooms"]])
     around = np.array([room for room, _ in sets["rooms.changed"]])

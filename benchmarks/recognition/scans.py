@@ -16,7 +16,8 @@ _SCENE = """
   <visual><quality offsamples="0"/><global fovy="20"/><headlight ambient=".45 .45 .45"/></visual>
   <asset>
     <texture name="t" type="2d" file="{0}/texture_map.png"/>
-    <material name="m" texture="t" specular="0.1"/><mesh name="o" file="{0}/textured.obj"/>
+    <material name="m" texture="t" specular="0.1" rgba="{2} 1"/>
+    <mesh name="o" file="{0}/textured.obj" scale="{1}"/>
   </asset>
   <worldbody>
     <light directional="true" diffuse=".35 .35 .35" castshadow="false"/>
@@ -26,21 +27,32 @@ _SCENE = """
 
 
 def pictures(
-    scan: Path, elevations_deg: list[float], rooms: list[Image], random: np.random.Generator
+    scan: Path,
+    elevations_deg: list[float],
+    rooms: list[Image],
+    random: np.random.Generator,
+    *,
+    look_alike: bool = False,
 ) -> Iterator[Image]:
-    """One picture from each elevation; the side, distance, light and room are random."""
+    """One picture from each elevation; the side, distance, light and room are random.
+
+    A look-alike has slightly other proportions and tint, and turns in even steps in a steady light.
+    """
     os.environ.setdefault("MUJOCO_GL", "egl")
     import mujoco
 
-    model = mujoco.MjModel.from_xml_string(_SCENE.format(scan.resolve()))
+    scale, tint = np.exp(random.normal(0, 0.12, 3)), np.exp(random.normal(-0.15, 0.1, 3))
+    shape = (" ".join(map(str, values)) if look_alike else "1 1 1" for values in (scale, tint))
+    model = mujoco.MjModel.from_xml_string(_SCENE.format(scan.resolve(), *shape))
     state, camera = mujoco.MjData(model), mujoco.MjvCamera()
     with mujoco.Renderer(model, _SIZE, _SIZE) as renderer:
-        for elevation in elevations_deg:
-            model.light_dir[0] = [*random.normal(0, 1, 2), -1]
+        for number, elevation in enumerate(elevations_deg):
+            model.light_dir[0] = [*random.normal(0, 1, 2) * (not look_alike), -1]
             mujoco.mj_forward(model, state)
             camera.lookat = state.geom_xpos[0]
             camera.distance = model.geom_size[0].max() * random.uniform(7.5, 11)
-            camera.azimuth, camera.elevation = random.uniform(0, 360), -elevation
+            camera.azimuth = 45 * number if look_alike else random.uniform(0, 360)
+            camera.elevation = -elevation
             renderer.update_scene(state, camera)
             image = cv2.cvtColor(renderer.render(), cv2.COLOR_RGB2BGR)
             room = rooms[random.integers(len(rooms))]

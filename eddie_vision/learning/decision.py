@@ -21,23 +21,21 @@ RISING = 7  # the first so many signs can only speak for "known"
 
 @dataclass(frozen=True)
 class Belief:
-    """Probabilities, which sum to 1. A label that is not listed has none to speak of."""
-
-    labels: Mapping[str, float]
-    unknown: float
+    odds: float  # the log odds that the thing is known at all
+    shares: Mapping[str, float]  # each label's probability if it is; they sum to 1
 
     def answer(self, sure: float, sure_unknown: float) -> Answer:
-        best = max(self.labels, key=self.labels.__getitem__)
-        confidence = float(self.labels[best])
+        best, known = max(self.shares, key=self.shares.__getitem__), float(expit(self.odds))
+        confidence = known * self.shares[best]
         if confidence >= sure:
             return Answer("known", best, confidence)
-        return Answer("unknown" if self.unknown >= sure_unknown else "uncertain", best, confidence)
+        return Answer("unknown" if 1 - known >= sure_unknown else "uncertain", best, confidence)
 
 
 def believe(evidence: Evidence, fusion: Fusion, prior: Prior) -> Belief:
-    known = float(expit(signs(evidence, fusion, prior) @ prior["slopes"]))
-    shares = known * softmax(evidence.scores @ fusion.weights)
-    return Belief(dict(zip(evidence.labels, shares.tolist(), strict=True)), 1 - known)
+    odds = float(signs(evidence, fusion, prior) @ prior["slopes"])
+    shares = softmax(evidence.scores @ fusion.weights).tolist()
+    return Belief(odds, dict(zip(evidence.labels, shares, strict=True)))
 
 
 def signs(evidence: Evidence, fusion: Fusion, prior: Prior) -> Array:
