@@ -1,6 +1,6 @@
 """Turns the table of nodes into a launch description."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import fields, replace
 from typing import Any
 
@@ -33,10 +33,10 @@ def describe(
 
     def start(context: LaunchContext) -> list[Node]:
         given = context.launch_configurations
-        values = {o.name: _typed(given[o.name], getattr(defaults, o.name)) for o in offered}
+        values = {o.name: _typed(given, o.name, getattr(defaults, o.name)) for o in offered}
         options = replace(defaults, **values)
         nodes = [_node(spec, options) for spec in graph(options)]
-        return [*nodes, _rviz(options)] if _typed(given["rviz"], False) else nodes
+        return [*nodes, _rviz(options)] if _typed(given, "rviz", False) else nodes
 
     return LaunchDescription([*arguments, OpaqueFunction(function=start)])
 
@@ -51,8 +51,12 @@ def _argument(name: str, default: object, description: str, choices: Collection[
     )
 
 
-def _typed(text: str, default: object) -> Any:
-    return text.lower() == "true" if isinstance(default, bool) else type(default)(text)  # type: ignore[call-arg]
+def _typed(given: Mapping[str, str], name: str, default: Any) -> Any:
+    text = given[name]
+    try:
+        return text.lower() == "true" if isinstance(default, bool) else type(default)(text)
+    except ValueError:
+        raise EddieError(f"the argument {name} must be a number, not {text!r}") from None
 
 
 def _node(spec: NodeSpec, options: Options) -> Node:
