@@ -8,7 +8,7 @@ import numpy as np
 from eddie_vision.arrays import Array
 from eddie_vision.gaze.rig import HEAD_CENTRE
 
-MAX_POINTS = 600
+MAX_POINTS = 1000
 NOMINAL_RANGE = 1.0  # where things are placed when their range is not known
 
 

@@ -84,6 +84,10 @@ def test_a_stranger_keeps_its_identity_until_it_is_named(story):
     assert story.say("this is a tin") == "I will remember the tin."
     assert [(entry.id, entry.label) for entry in story.current()] == [(stranger.id, "tin")]
     assert story.agent.body.objects.labels() == ["cereal", "tin"]
+    story.show("stranger", "what is this")
+    story.say("forget the strangers")
+    assert story.agent.body.objects.labels() == ["cereal", "tin"]
+    assert all(entry.label for entry in story.agent.body.map.entries())
 
 
 def test_corrections_renaming_and_forgetting_hold_at_once_and_after_a_restart(story, tmp_path):

@@ -7,6 +7,7 @@ from eddie_vision.agent.body import Memory
 from eddie_vision.agent.language import command, resolve
 from eddie_vision.agent.teaching import teach_object, teach_room
 from eddie_vision.errors import EddieError
+from eddie_vision.names import is_unnamed
 
 # "This is the X" teaches a room if X ends in one of these, with or without a number.
 _ROOM_WORDS = frozenset(
@@ -65,6 +66,17 @@ def forget(agent: Agent, name: str) -> str:
     memory.rename(label, None)
     rename_on_map(label, None)
     return f"I have forgotten the {label}."
+
+
+@command("forget the strangers", "forget strangers", "forget all strangers")
+def forget_strangers(agent: Agent) -> str:
+    """removes every unnamed thing, with its images"""
+    body, agent.correct = agent.body, None
+    for identity in filter(is_unnamed, body.objects.labels()):
+        body.objects.rename(identity, None)
+    for identity in {entry.identity for entry in body.map.entries() if not entry.label}:
+        body.map.rename(identity, None)
+    return "I have forgotten everything that has no name."
 
 
 def _holder(agent: Agent, name: str) -> tuple[str, Memory, Callable[[str, str | None], None]]:
