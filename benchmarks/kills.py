@@ -34,7 +34,8 @@ def lesson(label: str) -> list[View]:
 
 def teach_until_killed(home: Path, environment: Mapping[str, str], seed: int) -> list[str]:
     """The labels that were confirmed. Each life has its own namespace, linked to the one store."""
-    chance, namespace, confirmed = random.Random(seed), f"life{seed}", []
+    chance, namespace = random.Random(seed), f"life{seed}"
+    confirmed: list[str] = []
     (home / namespace).symlink_to(home)
     variables = {**environment, "EDDIE_HOME": str(home)}
     with (
