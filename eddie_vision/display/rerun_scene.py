@@ -74,7 +74,7 @@ class RerunScene:
         hull = rr.Mesh3D(vertex_positions=shown.hull.reshape(-1, 3), albedo_factor=(*colour, 20))
         log(f"{entity}/cloud", cloud)
         log(f"{entity}/hull", hull)
-        log(f"{entity}/name", _name(shown.caption, shown.top + np.array([0, 0, 0.07]), colour))
+        log(f"{entity}/name", _name(shown.caption, shown.name_at, colour))
 
 
 def _name(text: str, position: Array, colour: tuple[int, ...]) -> rr.Points3D:

@@ -16,7 +16,7 @@ from eddie_vision.gaze.rig import BODY_FROM_OPTICAL, Eye, Gaze, Lens
 Colour = tuple[int, int, int]  # blue, green, red
 
 GAZE_COLOUR: Colour = (90, 215, 255)
-ROOM_NAME_AT = np.array([0.0, 0.0, -0.06])  # under the head
+ROOM_NAME_AT = np.array([0.0, 0.0, -0.11])  # under the head
 _GONE_COLOUR: Colour = (165, 165, 165)
 _GOLDEN = (5**0.5 - 1) / 2  # hues this far apart stay distinct however many there are
 
@@ -52,8 +52,10 @@ class Shown:
         return "_".join(filter(None, [*parts, str(self.id)]))
 
     @property
-    def top(self) -> Array:
-        return np.array([*self.position[:2], self.core[:, 2].max()])
+    def name_at(self) -> Array:
+        """High enough to clear the object when it is seen from above."""
+        width = np.ptp(self.core[:, :2], axis=0).max()
+        return np.array([*self.position[:2], self.core[:, 2].max() + 0.04 + 0.45 * width])
 
     def spacing(self, most: int | None = None) -> float:
         """Roughly how far apart the points are, when at most that many are drawn."""

@@ -26,10 +26,9 @@ def clear_marker(frame: str) -> Marker:
 
 def object_markers(shown: Shown, frame: str) -> list[Marker]:
     """An object that is gone keeps a faint grey hull and its name."""
-    above = shown.top + np.array([0, 0, _LETTER])
-    markers = [_text(frame, "names", shown.caption, above, shown.colour)]
+    markers = [_text(frame, "names", shown.caption, shown.name_at, shown.colour)]
     if len(shown.hull):
-        hull = _marker(frame, "hulls", Marker.TRIANGLE_LIST, 1.0, shown.colour, 0.15)
+        hull = _marker(frame, "hulls", Marker.TRIANGLE_LIST, 1.0, shown.colour, 0.3)
         hull.points = _points(shown.hull)
         markers.append(hull)
     if not shown.gone:
