@@ -15,6 +15,8 @@ from eddie_vision.learning.fused import QUESTIONS, STUDY_QUESTIONS
 from eddie_vision.learning.fusion import Fusion, Rehearsal, Trial, fit_weights, rehearse
 from eddie_vision.learning.gallery import Example
 
+_CROWDING = slice(-4, -1)  # the signs that depend on how alike the user's labels are
+
 
 @dataclass(frozen=True)
 class Played:
@@ -41,7 +43,7 @@ def play(episode: Episode, make_index: Callable[[Sequence[Example]], Index]) -> 
     return Played(episode.source, episode.kind, index.labels, rehearsal, trials)
 
 
-def fit_prior(played: Sequence[Played]) -> dict[str, Array]:
+def fit_prior(played: Sequence[Played], kind: str) -> dict[str, Array]:
     trials = [trial for each in played for trial in each.trials]
     known = np.array([label in each.labels for each in played for _, label in each.trials])
     gaps = [e.scores - e.scores.mean(axis=0) for e, _ in trials if len(e.labels) > 1]
@@ -67,7 +69,10 @@ def fit_prior(played: Sequence[Played]) -> dict[str, Array]:
     prior = {"spread": spread, "weights": weights, "likeness": likeness, "levels": np.array(levels)}
     fusions = [Fusion.learn(each.rehearsal, prior) for each in played]
     seen = [signs(e, f, prior) for p, f in zip(played, fusions, strict=True) for e, _ in p.trials]
-    return prior | {"slopes": _logistic(np.array(seen), known, RISING, 10)}
+    inputs = np.array(seen)
+    if kind == "places":  # with three sources only, these terms do harm on one that is left out
+        inputs[:, _CROWDING] = 0
+    return prior | {"slopes": _logistic(inputs, known, RISING, 10)}
 
 
 def _logistic(inputs: Array, truth: Array, rising: int, penalty: float) -> Array:

@@ -3,6 +3,7 @@
 import functools
 import math
 import os
+import threading
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -84,10 +85,13 @@ class Embedder:
         return np.dstack(resized).reshape(1, rows * columns, -1)
 
 
-@functools.cache
+_shared_embedder, _starting = functools.cache(Embedder), threading.Lock()
+
+
 def embedder() -> Embedder:
-    """This process's network."""
-    return Embedder()
+    """This process's network, which any thread may use."""
+    with _starting:
+        return _shared_embedder()
 
 
 def grid_for(image: Image, patches: int) -> tuple[int, int]:

@@ -43,15 +43,21 @@ def signs(evidence: Evidence, fusion: Fusion, prior: Prior) -> Array:
     fused, likeness = evidence.scores @ fusion.weights, evidence.scores @ prior["likeness"]
     best, second = np.resize(np.argsort(-fused, kind="stable"), 2)
     rivals = 1 - evidence.known**-0.5  # a lead over few labels says little about strangers
+    match = np.array(
+        [
+            likeness[best] - prior["levels"].mean(),
+            rivals * (likeness[best] - likeness[second]),
+            rivals * np.log1p(fused[best] - fused[second]),
+        ]
+    )
     return np.r_[
-        likeness[best],
-        rivals * (likeness[best] - likeness[second]),
-        rivals * np.log1p(fused[best] - fused[second]),
+        match,
         -fusion.levels,
         -fusion.label_levels.get(evidence.labels[best], 0),
         evidence.lessons[best] ** -0.5,  # after few lessons, most sides are still unseen
         rivals,
         evidence.known == 1,
         evidence.circumstances,
+        match * np.clip(fusion.levels[1], -2, 3),  # among look-alikes, the lead matters more
         1,
     ]

@@ -1,8 +1,8 @@
 """The recognizer that objects and places share: cues, fusion, and a calibrated decision."""
 
 from abc import abstractmethod
-from collections import OrderedDict
 from collections.abc import Hashable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import ClassVar
 
 import numpy as np
@@ -32,7 +32,7 @@ class FusedRecognizer(Gallery):
         self._index: Index | None = None
         self._fusion: Fusion | None = None
         self._rehearsed = 0  # how many examples there were then
-        self._recent: OrderedDict[bytes, Description] = OrderedDict()
+        self._recent: dict[bytes, Description] = {}
 
     @abstractmethod
     def make_index(self, examples: Sequence[Example]) -> Index: ...
@@ -45,7 +45,7 @@ class FusedRecognizer(Gallery):
     def belief(self, views: Sequence[View]) -> Belief:
         if not views:
             raise EddieError("there is no view to recognize")
-        evidence = self.index().compare([self.described(view) for view in views])
+        evidence = self.index().compare(self.described(views))
         return believe(evidence, self.fusion(), prior(f"{self.kind}_{self.preset}"))
 
     def study(self, shown: Iterable[tuple[str, Hashable, View]]) -> None:
@@ -59,13 +59,18 @@ class FusedRecognizer(Gallery):
     def fusion(self) -> Fusion:
         return self._fusion or self._rehearse(QUESTIONS)
 
-    def described(self, view: View) -> Description:
-        view = reduced(view, self.longest)
-        key = fingerprint(view)
-        self._recent[key] = self._recent.pop(key, None) or self.describe(view)
-        if len(self._recent) > _RECENT:
-            self._recent.popitem(last=False)
-        return self._recent[key]
+    def described(self, views: Sequence[View]) -> list[Description]:
+        """Views that were not seen lately are described two at a time, as a stereo pair comes."""
+        small = [reduced(view, self.longest) for view in views]
+        keys = [fingerprint(view) for view in small]
+        new = {key: view for key, view in zip(keys, small, strict=True) if key not in self._recent}
+        with ThreadPoolExecutor(2) as pool:
+            each = pool.map if len(new) > 1 else map
+            self._recent |= dict(zip(new, each(self.describe, new.values()), strict=True))
+        descriptions = [self._recent[key] for key in keys]
+        while len(self._recent) > _RECENT:
+            del self._recent[next(iter(self._recent))]
+        return descriptions
 
     def _rehearse(self, questions: int) -> Fusion:
         rehearsal = rehearse(self.examples, self.make_index, questions)

@@ -45,6 +45,11 @@ class Gallery(ABC):
     @abstractmethod
     def describe(view: View) -> Description: ...
 
+    @classmethod
+    def describe_taught(cls, view: View) -> Description:
+        """A view that is taught may be worth more work than one that is asked about."""
+        return cls.describe(view)
+
     @abstractmethod
     def _changed(self) -> None:
         """Called after each change of the examples."""
@@ -113,7 +118,7 @@ class Gallery(ABC):
     def _add(self, shown: Iterable[tuple[str, int, View]]) -> None:
         """All of the views or, on a fault, none. Any joblib backend can do the describing."""
         tasks = (
-            (self.describe, label, lesson, reduced(view, self.longest))
+            (self.describe_taught, label, lesson, reduced(view, self.longest))
             for label, lesson, view in shown
         )
         self.examples += list(share_out(_example, tasks, at_once=16))

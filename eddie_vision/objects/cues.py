@@ -15,7 +15,7 @@ from eddie_vision.learning.evidence import Evidence, Index
 from eddie_vision.learning.gallery import Description, Example
 from eddie_vision.learning.matching import agreeing_keypoints, bar, best_matches
 from eddie_vision.learning.priors import prior
-from eddie_vision.objects.description import COLOUR_PARTS
+from eddie_vision.objects.description import COLOUR_PARTS, TURNED
 
 POOLED = {"token": 1.2, "pattern": 1.2, "colours": 1.0}  # weights in the shortlist
 CUES = (*POOLED, "shades", "parts", "shapes", "keypoints", "geometry")
@@ -44,7 +44,7 @@ class Prototypes:
 
 class ObjectIndex(Index):
     def __init__(self, examples: Sequence[Example]) -> None:
-        super().__init__(examples)
+        super().__init__([*examples, *map(_turned, examples)])
         self._prototypes = {
             name: Prototypes(self.stacked(name), self, prior("usual")[name]) for name in POOLED
         }
@@ -111,6 +111,13 @@ class _Candidates:
             return members
         alike = self._index.stacked("pattern", members) @ self._view["pattern"]
         return members[np.argsort(-alike, kind="stable")[:_EXAMPLES]]
+
+
+def _turned(example: Example) -> Example:
+    """The network copes with small turns only, so each example has a turned copy beside it."""
+    fields = example.description.items()
+    turned = {name.removeprefix(TURNED): x for name, x in fields if name.startswith(TURNED)}
+    return Example(example.label, example.lesson, {}, turned)
 
 
 def _closeness(cosines: Array) -> Array:

@@ -15,6 +15,7 @@ from eddie_vision.learning.recognizer import View
 
 PATCHES, KEPT_PATCHES, KEYPOINTS = 196, 64, 128
 COLOUR_PARTS = 12  # the last parts of a local descriptor
+TURNED = "turned."  # starts the names of the fields that describe a turned copy
 _SMALL = 0.2  # an object that fills less of the view gets a second, closer look
 _SIFT_AREA = 180**2  # pixels
 
@@ -33,6 +34,18 @@ def describe(view: View) -> Description:
         **_patches(image, embedding, weights, white),
         **_keypoints(image, weights, white),
     }
+
+
+def describe_turned(view: View) -> Description:
+    """The view turned by 45 degrees, to one side or the other as its content happens to decide."""
+    size = view.image.shape[1::-1]
+    angle = 45 if view.image.sum() % 2 else -45
+    matrix = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), angle, 1)
+    image = cv2.warpAffine(view.image, matrix, size, None, cv2.INTER_CUBIC, cv2.BORDER_REPLICATE)
+    turned = describe(
+        View(image, None if view.mask is None else cv2.warpAffine(view.mask, matrix, size))
+    )
+    return {TURNED + name: values for name, values in turned.items()}
 
 
 def look(view: View) -> tuple[Image, Embedding, Array]:

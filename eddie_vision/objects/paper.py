@@ -16,7 +16,6 @@ from eddie_vision.objects.bag_of_features import Prototypes
 
 WORDS, SAMPLE = 8000, 100_000  # section III-A
 CUES = ("class mean",)
-_FEWEST_WORDS = 500
 _LABELS = 7
 
 
@@ -29,10 +28,10 @@ class Vocabulary:
 
     @classmethod
     def learn(cls, examples: Sequence[Example]) -> "Vocabulary":
-        """With less data than the paper's, the words are fewer in proportion."""
+        """With little data there are fewer words: one for every four descriptors."""
         found = np.vstack([example.description["sift"] for example in examples])
         sample = found[np.random.default_rng(0).permutation(len(found))[:SAMPLE]]
-        words = learn_vocabulary(sample, max(WORDS * len(sample) // SAMPLE, _FEWEST_WORDS))
+        words = learn_vocabulary(sample, min(max(len(sample) // 4, 1), WORDS))
         return cls(np.rint(words).astype(np.uint8) if len(words) else np.zeros((1, 128), np.uint8))
 
     def quantise(self, description: Description) -> Array:

@@ -30,7 +30,7 @@ def table_one(recognizer: PaperRecognizer, sets: Mapping[str, Iterable[Photo]]) 
         bags = [
             (
                 index.labels.index(p.label),
-                index.vocabulary.bag([recognizer.described(View(p.image))]),
+                index.vocabulary.bag(recognizer.described([View(p.image)])),
             )
             for p in photos
             if p.label in index.labels
