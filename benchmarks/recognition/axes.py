@@ -15,6 +15,8 @@ from eddie_vision.learning.priors import FOLDER
 from eddie_vision.learning.recognizer import View
 from eddie_vision.objects import cues
 from eddie_vision.objects import description as objects
+from eddie_vision.objects.cues.patches import patch_tokens
+from eddie_vision.objects.sight import look
 from eddie_vision.places import description as places
 
 _DIMENSIONS = 128
@@ -32,9 +34,9 @@ def fit_axes(data: Path) -> None:
 
     tokens: dict[str, list[np.ndarray]] = {}
     for image in things + scenes[::2]:
-        _, embedding, weights = objects.look(View(image))
-        for name, rows in objects.patch_tokens(embedding).items():
-            tokens.setdefault(name, []).append(rows[weights.ravel() > 0.3])
+        sight = look(View(image))
+        for name, rows in patch_tokens(sight.embedding).items():
+            tokens.setdefault(name, []).append(rows[sight.weights.ravel() > 0.3])
     for image in scenes + things[::4]:
         tokens.setdefault("scene", []).append(places.patch_tokens(places.look(image)))
 
@@ -46,5 +48,5 @@ def fit_axes(data: Path) -> None:
     np.savez(FOLDER / "axes.npz", **axes)
 
     described = [objects.describe(View(image)) for image in things + scenes[::2]]
-    usual = {name: np.mean([d[name] for d in described], axis=0) for name in cues.POOLED}
+    usual = {name: np.mean([d[name] for d in described], axis=0) for name in cues.WHOLE}
     np.savez(FOLDER / "usual.npz", **usual)

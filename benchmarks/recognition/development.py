@@ -42,7 +42,7 @@ def object_pictures(data: Path) -> dict[str, Pictures]:
         images = list(pictures(scan, elevations, rooms, random))
         sets["scans"] += [(scan.name, image) for image in images[:6]]
         sets["scans.changed"] += [
-            (scan.name, shrink(relit(image, random), random.integers(90, 300)))
+            (scan.name, shrink(relit(image, random), int(random.integers(90, 300))))
             for image in images[6:]
         ]
     sets["twins"], sets["twins.above"] = [], []

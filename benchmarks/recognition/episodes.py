@@ -34,7 +34,7 @@ def object_episodes(sets: Described) -> Iterator[Episode]:
         plans += [(size, shots) for size in (1, 1, 2, 2, 3, 5, 8) for shots in (1, 1, 2, 3, 4, 6)]
         for size, shots in plans[:5] if source == "twins" else plans:
             taught = random.choice(labels, size, replace=False).tolist()
-            examples = []
+            examples: list[Example] = []
             for label in taught:
                 photos = [d for name, d in sets[source] if name == label]
                 # A stretch of the photos, so that some sides of the object stay unseen.

@@ -12,7 +12,15 @@ from eddie_vision.arrays import Array
 from eddie_vision.learning.decision import RISING, signs
 from eddie_vision.learning.evidence import Evidence, Index
 from eddie_vision.learning.fused import QUESTIONS, STUDY_QUESTIONS
-from eddie_vision.learning.fusion import Fusion, Rehearsal, Trial, fit_weights, rehearse
+from eddie_vision.learning.fusion import (
+    STIFFNESS,
+    Fusion,
+    Rehearsal,
+    Trial,
+    cue_spread,
+    fit_weights,
+    rehearse,
+)
 from eddie_vision.learning.gallery import Example
 
 _CROWDING = slice(-4, -1)  # the signs that depend on how alike the user's labels are
@@ -46,9 +54,8 @@ def play(episode: Episode, make_index: Callable[[Sequence[Example]], Index]) -> 
 def fit_prior(played: Sequence[Played], kind: str) -> dict[str, Array]:
     trials = [trial for each in played for trial in each.trials]
     known = np.array([label in each.labels for each in played for _, label in each.trials])
-    gaps = [e.scores - e.scores.mean(axis=0) for e, _ in trials if len(e.labels) > 1]
-    spread = np.vstack(gaps).std(axis=0)
-    weights = fit_weights(trials, 0 * spread, spread)
+    spread = cue_spread(trials)
+    weights = fit_weights(trials, 0 * spread, spread, STIFFNESS)
 
     def best(evidence: Evidence) -> Array:
         return evidence.scores[(evidence.scores @ weights).argmax()]

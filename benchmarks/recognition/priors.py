@@ -2,7 +2,7 @@
 
     python -m benchmarks.recognition.priors ../shared/data [--axes] [objects] [paper] [places]
 
-After new priors or cues, raise the recognizer's `cues_version`, so that stored models relearn.
+After new priors or cues, raise the recognizer's `version`, so that stored models relearn.
 """
 
 import argparse
@@ -19,14 +19,15 @@ from benchmarks.recognition.fitting import Played, fit_prior, play
 from eddie_vision.learning.decision import believe
 from eddie_vision.learning.fused import FusedRecognizer
 from eddie_vision.learning.fusion import Fusion, Prior
+from eddie_vision.learning.gallery import reduced
 from eddie_vision.learning.measures import Measures
 from eddie_vision.learning.priors import FOLDER
 from eddie_vision.learning.recognizer import View
-from eddie_vision.objects import cues as object_cues
 from eddie_vision.objects import paper
 from eddie_vision.objects.default import ObjectRecognizer
 from eddie_vision.objects.evaluation import shown
-from eddie_vision.places import cues as place_cues
+from eddie_vision.objects.index import ObjectIndex
+from eddie_vision.places.cues import PlaceIndex
 from eddie_vision.places.default import RoomRecognizer
 from eddie_vision.places.evaluation import table
 
@@ -35,18 +36,16 @@ _FIGURES = ("accuracy", "auroc", "calibration_error")
 
 def described(sets: dict[str, Pictures], recognizer: type[FusedRecognizer]) -> Described:
     """A set with no dot in its name is taught from."""
-    return {
-        name: [
-            (label, (recognizer.describe if "." in name else recognizer.describe_taught)(View(x)))
-            for label, x in pictures
-        ]
-        for name, pictures in sets.items()
-    }
+    found = {}
+    for name, pictures in sets.items():
+        describe = recognizer.describe if "." in name else recognizer.describe_taught
+        found[name] = [(n, describe(reduced(View(x), recognizer.longest))) for n, x in pictures]
+    return found
 
 
 def play_objects(data: Path) -> list[Played]:
     episodes = object_episodes(described(object_pictures(data), ObjectRecognizer))
-    return [play(episode, object_cues.ObjectIndex) for episode in episodes]
+    return [play(episode, ObjectIndex) for episode in episodes]
 
 
 def play_paper(data: Path) -> list[Played]:
@@ -60,7 +59,7 @@ def play_paper(data: Path) -> list[Played]:
 
 def play_places(data: Path) -> list[Played]:
     episodes = place_episodes(described(place_pictures(data), RoomRecognizer))
-    return [play(episode, place_cues.PlaceIndex) for episode in episodes]
+    return [play(episode, PlaceIndex) for episode in episodes]
 
 
 def judged(played: Sequence[Played], prior_for: Callable[[str], Prior]) -> list[str]:
@@ -100,10 +99,10 @@ def report(played: Sequence[Played], kind: str, cues: Sequence[str]) -> str:
     return table(rows)
 
 
-PRIORS = {
-    "objects": (ObjectRecognizer, play_objects, object_cues.CUES),
-    "paper": (paper.PaperRecognizer, play_paper, paper.CUES),
-    "places": (RoomRecognizer, play_places, place_cues.CUES),
+PRIORS: dict[str, tuple[type[FusedRecognizer], Callable[[Path], list[Played]]]] = {
+    "objects": (ObjectRecognizer, play_objects),
+    "paper": (paper.PaperRecognizer, play_paper),
+    "places": (RoomRecognizer, play_places),
 }
 
 
@@ -116,11 +115,13 @@ def main() -> None:
     if args.axes:
         fit_axes(args.data)
     for name in args.names:
-        recognizer, run, cues = PRIORS[name]
+        recognizer, run = PRIORS[name]
         played = run(args.data)
         prior: dict = fit_prior(played, recognizer.kind)
-        np.savez(FOLDER / f"{recognizer.kind}_{recognizer.preset}.npz", **prior)
-        print(f"## {name}\n\n{report(played, recognizer.kind, cues)}\n", flush=True)
+        np.savez(
+            FOLDER / f"{recognizer.kind}_{recognizer.preset}.npz", cues=recognizer.cues, **prior
+        )
+        print(f"## {name}\n\n{report(played, recognizer.kind, recognizer.cues)}\n", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,13 @@
-"""Colour cues of the default object recognizer."""
+"""Colour, as the default recognizers measure it."""
 
 import itertools
 
 import numpy as np
 
 from eddie_vision.arrays import Array, Image
+from eddie_vision.features.vectors import packed
+
+COLOUR_PARTS = 12  # that `with_colour` appends
 
 
 def has_colour(image: Image) -> bool:
@@ -44,7 +47,8 @@ def histogram(colours: Array, weights: Array, bins: tuple[int, int, int]) -> Arr
     return np.sqrt(counts / counts.sum()).astype(np.float32)
 
 
-def colour_code(colours: Array) -> Array:
-    """Unit vectors, to append to local descriptors, whose dot product falls as colours part."""
+def with_colour(descriptors: Array, colours: Array, share: float) -> Array:
+    """Packed descriptors with a code that adds up to `share` to a product, as the colours agree."""
     angles = np.concatenate([colours * (7, 7, 2.5), colours * (14, 14, 5)], axis=-1)
-    return np.concatenate([np.cos(angles), np.sin(angles)], axis=-1) / np.sqrt(6)
+    code = np.hstack([np.cos(angles), np.sin(angles)]) * np.sqrt(share / 6)
+    return packed(np.hstack([descriptors, code]))

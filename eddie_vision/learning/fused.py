@@ -11,7 +11,7 @@ from eddie_vision.errors import EddieError
 from eddie_vision.learning.answer import NOTHING_KNOWN, Answer
 from eddie_vision.learning.decision import Belief, believe
 from eddie_vision.learning.evidence import Index
-from eddie_vision.learning.fusion import Fusion, rehearse
+from eddie_vision.learning.fusion import Fusion, Prior, rehearse
 from eddie_vision.learning.gallery import Description, Example, Gallery, fingerprint, reduced
 from eddie_vision.learning.priors import prior
 from eddie_vision.learning.recognizer import View
@@ -46,7 +46,7 @@ class FusedRecognizer(Gallery):
         if not views:
             raise EddieError("there is no view to recognize")
         evidence = self.index().compare(self.described(views))
-        return believe(evidence, self.fusion(), prior(f"{self.kind}_{self.preset}"))
+        return believe(evidence, self.fusion(), self._prior())
 
     def study(self, shown: Iterable[tuple[str, Hashable, View]]) -> None:
         super().study(shown)
@@ -72,9 +72,12 @@ class FusedRecognizer(Gallery):
             del self._recent[next(iter(self._recent))]
         return descriptions
 
+    def _prior(self) -> Prior:
+        return prior(f"{self.kind}_{self.preset}", self.cues)
+
     def _rehearse(self, questions: int) -> Fusion:
         rehearsal = rehearse(self.examples, self.make_index, questions)
-        self._fusion = Fusion.learn(rehearsal, prior(f"{self.kind}_{self.preset}"))
+        self._fusion = Fusion.learn(rehearsal, self._prior())
         self._rehearsed = len(self.examples)
         return self._fusion
 

@@ -63,9 +63,12 @@ class Fusion:
     @classmethod
     def learn(cls, rehearsal: Rehearsal, prior: Prior) -> "Fusion":
         """With nothing rehearsed, this is the prior."""
-        weights = fit_weights(rehearsal.familiar, prior["weights"], prior["spread"])
+        fitted = prior["spread"] > 0
+        spread = np.where(fitted, prior["spread"], cue_spread(rehearsal.familiar))
+        stiffness = np.where(fitted, STIFFNESS, STIFFNESS / 10)
+        weights = fit_weights(rehearsal.familiar, prior["weights"], spread, stiffness)
         # A rehearsal is easier than life, so it may shift weight between cues, but not add any.
-        weights *= (prior["weights"] @ prior["spread"]) / max(weights @ prior["spread"], 1e-9)
+        weights *= (prior["weights"] @ spread) / max(weights @ spread, 1e-9)
         familiar, strange = (
             np.array([e.scores[(e.scores @ weights).argmax()] @ prior["likeness"] for e in group])
             for group in ([evidence for evidence, _ in rehearsal.familiar], rehearsal.strange)
@@ -81,7 +84,15 @@ class Fusion:
         return cls(weights, np.array(levels), own)
 
 
-def fit_weights(trials: Sequence[Trial], start: Array, spread: Array) -> Array:
+def cue_spread(trials: Sequence[Trial]) -> Array:
+    """How much each cue's scores differ between the labels of one question."""
+    gaps = [e.scores - e.scores.mean(axis=0) for e, _ in trials if len(e.labels) > 1]
+    return np.vstack(gaps).std(axis=0) + 1e-6 if gaps else np.ones(1)
+
+
+def fit_weights(
+    trials: Sequence[Trial], start: Array, spread: Array, stiffness: Array | float
+) -> Array:
     """The non-negative weights near `start` under which the true labels are likeliest."""
     usable = [(e, label) for e, label in trials if label in e.labels and len(e.labels) > 1]
     if not usable:
@@ -97,8 +108,8 @@ def fit_weights(trials: Sequence[Trial], start: Array, spread: Array) -> Array:
     def loss(weights: Array) -> tuple[float, Array]:
         odds = np.exp(np.minimum(gaps @ weights, 50)) * present
         total, drift = odds.sum(axis=1), weights - start * spread
-        slope = np.einsum("tl,tlc->c", odds / total[:, None], gaps) + STIFFNESS * drift
-        return np.log(total).sum() + STIFFNESS * drift @ drift / 2, slope
+        slope = np.einsum("tl,tlc->c", odds / total[:, None], gaps) + stiffness * drift
+        return np.log(total).sum() + stiffness * drift @ drift / 2, slope
 
     return minimize(loss, start * spread, jac=True, bounds=[(0, None)] * len(start)).x / spread
 

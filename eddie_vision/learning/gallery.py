@@ -36,7 +36,8 @@ class Gallery(ABC):
     kind: ClassVar[str]
     preset: ClassVar[str]
     longest: ClassVar[int]  # pixels: a larger view is reduced first
-    cues_version: ClassVar[int]  # a file that has another is described again from its pictures
+    cues: ClassVar[tuple[str, ...]]
+    version: ClassVar[int]  # of the cues and priors; a file with others is learnt from its pictures
 
     def __init__(self) -> None:
         self.examples: list[Example] = []
@@ -95,20 +96,20 @@ class Gallery(ABC):
             **_joined("cue", [example.description for example in self.examples]),
             **_joined("learnt", [self._learnt()]),
         }
-        settings = {"labels": [e.label for e in self.examples], "cues": self.cues_version}
+        settings = {"labels": [e.label for e in self.examples], "cues": [self.version, *self.cues]}
         ModelFile(self.kind, self.preset, settings, arrays).save(path)
 
     def read(self, file: ModelFile) -> None:
         """Takes the examples of a model file, whichever release wrote it."""
         labels, lessons = map(str, file.settings["labels"]), file.arrays["lessons"].tolist()
         rows = zip(labels, lessons, _parted("picture", file.arrays), strict=True)
-        if file.settings["cues"] == self.cues_version:
+        if file.settings["cues"] == [self.version, *self.cues]:
             descriptions = _parted("cue", file.arrays)
             self.examples = [Example(*r, d) for r, d in zip(rows, descriptions, strict=True)]
             self._restore(next(iter(_parted("learnt", file.arrays)), {}))
         else:
-            logging.warning("the model is from another release; learning again from its pictures")
-            self._add((label, lesson, decoded(picture)) for label, lesson, picture in rows)
+            logging.warning("the model was made with other cues; learning again from its pictures")
+            self.study((label, lesson, decoded(picture)) for label, lesson, picture in rows)
 
     def _give_label(self, label: str, chosen: Callable[[Example], bool]) -> None:
         for example in filter(chosen, self.examples):

@@ -15,12 +15,20 @@ FOLDER = Path(__file__).parent
 
 
 @functools.cache
-def prior(name: str) -> dict[str, Array]:
+def stored(name: str) -> dict[str, Array]:
     with np.load(FOLDER / f"{name}.npz") as file:
-        return {field: file[field].astype(np.float32) for field in file.files}
+        return {n: x.astype(np.float32) if x.dtype.kind == "f" else x for n, x in file.items()}
+
+
+@functools.cache
+def prior(name: str, cues: tuple[str, ...]) -> dict[str, Array]:
+    """The prior for these cues, in their order. A cue that it lacks has zeros."""
+    fitted = stored(name)
+    choice = np.array(cues)[:, None] == fitted["cues"]
+    return fitted | {field: choice @ fitted[field] for field in ("weights", "spread", "likeness")}
 
 
 def projected(tokens: Array, name: str) -> Array:
     """Patch tokens as unit vectors on their whitened principal axes."""
-    axes = prior("axes")
+    axes = stored("axes")
     return unit((tokens - axes[f"{name}.centre"]) @ axes[f"{name}.axes"])

@@ -15,7 +15,6 @@ from eddie_vision.learning.recognizer import View
 from eddie_vision.objects.bag_of_features import Prototypes
 
 WORDS, SAMPLE = 8000, 100_000  # section III-A
-CUES = ("class mean",)
 _LABELS = 7
 
 
@@ -63,7 +62,7 @@ class BagIndex(Index):
         bag = self.vocabulary.bag(views)
         similarities = self.prototypes.mean_similarities(bag)
         classes = self.shortlist(similarities, _LABELS, without)
-        sizes = np.log1p([bag.sum(), len(self.vocabulary.words)])
+        sizes = np.log1p([bag.sum(), len(self.vocabulary.words)]).tolist()
         return self.evidence(classes, np.log(similarities[classes, None] + 0.02), sizes)
 
 
@@ -71,7 +70,8 @@ class PaperRecognizer(FusedRecognizer):
     """The vocabulary is learnt again whenever the examples have doubled in number."""
 
     kind, preset = "objects", "paper"
-    longest, cues_version = 400, 1
+    longest = 256  # finer keypoints are mostly clutter, and cost accuracy as well as time
+    cues, version = ("class mean",), 1
     sure, sure_unknown = 0.6, 0.6
 
     def __init__(self) -> None:

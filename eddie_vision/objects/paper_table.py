@@ -37,7 +37,7 @@ def table_one(recognizer: PaperRecognizer, sets: Mapping[str, Iterable[Photo]]) 
         ]
         for title, size in _SIZES.items():
             rows[f"{title}, {name}"] = _rates(
-                (index.prototypes, sum(bag for _, bag in batch), truth)
+                (index.prototypes, np.sum([bag for _, bag in batch], axis=0), truth)
                 for truth, group in itertools.groupby(bags, lambda pair: pair[0])
                 for batch in batches(group, size)
             )

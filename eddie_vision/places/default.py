@@ -9,7 +9,7 @@ from eddie_vision.learning.fused import FusedRecognizer
 from eddie_vision.learning.gallery import Example
 from eddie_vision.learning.model_file import ModelFile
 from eddie_vision.learning.recognizer import View
-from eddie_vision.places.cues import PlaceIndex
+from eddie_vision.places.cues import CUES, PlaceIndex
 from eddie_vision.places.description import describe
 from eddie_vision.places.filter import RoomFilter
 from eddie_vision.places.jobs import progress
@@ -20,7 +20,8 @@ RUN = 5  # neighbouring frames that count as one lesson
 
 class RoomRecognizer(FusedRecognizer):
     kind, preset = "places", "default"
-    longest, cues_version = 320, 1
+    longest = 320
+    cues, version = CUES, 1
     sure, sure_unknown = 0.5, 0.5
     describe = staticmethod(describe)
 

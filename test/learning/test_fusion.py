@@ -11,7 +11,7 @@ from eddie_vision.learning.fusion import Fusion, Rehearsal, rehearse
 from eddie_vision.learning.gallery import Example
 from eddie_vision.learning.matching import agreeing_keypoints, agreeing_patches
 from eddie_vision.learning.measures import Measures
-from eddie_vision.learning.priors import prior
+from eddie_vision.learning.priors import stored
 
 PRIOR = {name: np.ones(2) for name in ("weights", "spread", "likeness", "levels")}
 
@@ -34,6 +34,13 @@ def test_a_cue_that_is_noise_on_the_users_examples_loses_weight():
     assert useful > 1.2 > 0.8 > noise >= 0
 
 
+def test_a_cue_that_the_prior_lacks_earns_its_weight():
+    examples = [Example(str(n % 5), n, {}, {"x": np.array([n * 7 % 11, n % 5])}) for n in range(30)]
+    first_only = {name: np.array([1.0, 0]) for name in PRIOR}
+    old, new = Fusion.learn(rehearse(examples, Nearest, 100), first_only).weights
+    assert new > old
+
+
 def test_with_nothing_to_rehearse_the_prior_holds():
     examples = [Example("mug", 1, {}, {"x": np.zeros(2)})] * 4
     fusion = Fusion.learn(rehearse(examples, Nearest, 100), PRIOR)
@@ -50,7 +57,7 @@ def test_a_rehearsal_never_asks_about_a_lesson_that_it_knows(lessons):
 @pytest.mark.parametrize(("name", "facts"), [("objects_default", 2), ("places_default", 1)])
 @given(st.integers(0, 999), st.integers(1, 30), st.floats(-9, 9))
 def test_a_better_match_never_lowers_the_confidence(name, facts, seed, known, level):
-    fitted, random = prior(name), np.random.default_rng(seed)
+    fitted, random = stored(name), np.random.default_rng(seed)
     fusion = Fusion.learn(Rehearsal(), fitted)
     fusion.levels[1] = level
     labels = list("abcd")[:known]

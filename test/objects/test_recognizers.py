@@ -92,14 +92,15 @@ def test_a_model_with_other_cues_is_learnt_again_from_its_pictures(view_of, pres
 def test_a_model_of_the_first_format_opens(view_of, preset):
     recognizer = presets.load(Path(__file__).parent / f"fixtures/{preset}1.model")
     assert recognizer.labels == ["astronaut", "cat"]
-    assert recognizer.recognize([view_of("cat", 5)]).best == "cat"
+    assert recognizer.recognize([view_of("cat", 3)]).best == "cat"
 
 
 @both_presets
 @pytest.mark.parametrize("field", ["lessons", "learnt.weights", "cue."])
 def test_a_model_that_lacks_a_part_is_refused_by_name(view_of, preset, field, tmp_path):
     file = ModelFile.load(Path(__file__).parent / f"fixtures/{preset}1.model", "objects")
-    settings = {**file.settings, "cues": presets.empty(preset).cues_version}
+    blank = presets.empty(preset)
+    settings = {**file.settings, "cues": [blank.version, *blank.cues]}
     arrays = {name: x for name, x in file.arrays.items() if not name.startswith(field)}
     replace(file, settings=settings, arrays=arrays).save(tmp_path / "odd")
     with pytest.raises(EddieError, match="odd is not an Eddie model"):
