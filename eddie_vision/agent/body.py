@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from eddie_vision.arrays import Image
-from eddie_vision.attention.attend import Glance
-from eddie_vision.attention.regions import Region
+from eddie_vision.attention.regions import Glance, Region
 from eddie_vision.gaze.rig import Gaze, Limits
 from eddie_vision.learning.answer import Answer
 from eddie_vision.learning.recognizer import View

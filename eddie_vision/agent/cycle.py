@@ -10,11 +10,10 @@ import numpy as np
 
 from eddie_vision.agent.body import Body
 from eddie_vision.agent.record import Record
-from eddie_vision.attention.attend import Glance
-from eddie_vision.attention.regions import Region
+from eddie_vision.attention.regions import Glance, Region
 from eddie_vision.attention.scan import by_travel, scan_path
 from eddie_vision.errors import EddieError, InterruptedWorkError
-from eddie_vision.gaze.acquisition import MAX_PAIRS
+from eddie_vision.gaze.ports import MAX_PAIRS
 from eddie_vision.gaze.rig import Gaze
 from eddie_vision.learning.answer import Answer
 from eddie_vision.memory.object_map import Observation

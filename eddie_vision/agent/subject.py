@@ -5,8 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from eddie_vision.agent.agent import Agent
-from eddie_vision.attention.attend import Glance
-from eddie_vision.attention.regions import Region
+from eddie_vision.attention.regions import Glance, Region
 from eddie_vision.gaze.rig import HEAD_CENTRE, Gaze
 
 NOTHING_IN_FRONT = "I see nothing close in front of me."

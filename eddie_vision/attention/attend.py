@@ -1,7 +1,7 @@
 """From one peripheral view to the regions worth a look."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -9,22 +9,13 @@ import numpy as np
 from eddie_vision.arrays import Array
 from eddie_vision.attention.depth import NearDepth
 from eddie_vision.attention.inhibition import inhibit, review
-from eddie_vision.attention.regions import Region, salient_regions
+from eddie_vision.attention.regions import Glance, Region, salient_regions
 from eddie_vision.attention.saliency import saliency
 from eddie_vision.attention.things import Thing, depth_and_saliency, find_things
-from eddie_vision.gaze.rig import HEAD_CENTRE, Gaze, StereoView
+from eddie_vision.gaze.rig import HEAD_CENTRE, StereoView
 from eddie_vision.memory.map_entry import Entry
 
 _CLEAR = 0.5  # the mean saliency of a thing that needs no second opinion
-
-
-@dataclass(frozen=True, eq=False)
-class Glance:
-    gaze: Gaze
-    field: tuple[float, float]  # the field of view across and down, in radians
-    regions: list[Region]  # the most salient first
-    present: list[int]  # ids of the map entries that the view confirms
-    absent: list[int]  # and of those whose place it shows empty
 
 
 def attend(

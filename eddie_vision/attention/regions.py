@@ -59,6 +59,15 @@ class Region:
         return left, top, right - left, bottom - top
 
 
+@dataclass(frozen=True, eq=False)
+class Glance:
+    gaze: Gaze
+    field: tuple[float, float]  # the field of view across and down, in radians
+    regions: list[Region]  # the most salient first
+    present: list[int]  # ids of the map entries that the view confirms
+    absent: list[int]  # and of those whose place it shows empty
+
+
 def salient_regions(view: StereoView, saliency: Array) -> list[Region]:
     """The paper's way: threshold the map, and fit a box to each of its strongest blobs."""
     above: Image = (saliency > _THRESHOLD).astype(np.uint8)

@@ -10,7 +10,7 @@ from eddie_vision.arrays import Image
 from eddie_vision.attention.regions import Region
 from eddie_vision.datasets.images import shrink
 from eddie_vision.errors import EddieError
-from eddie_vision.gaze.ports import Cameras, Head
+from eddie_vision.gaze.ports import MAX_PAIRS, Cameras, Head
 from eddie_vision.gaze.rig import Box, Gaze, Lens, Limits, StereoView
 from eddie_vision.gaze.saccade import HeadModel
 from eddie_vision.gaze.self_calibration import calibrate
@@ -19,7 +19,6 @@ from eddie_vision.learning.recognizer import View
 from eddie_vision.memory.object_map import Observation
 from eddie_vision.memory.store import Store
 
-MAX_PAIRS = 5
 _SMALL_MOVES = np.radians([(0, 0), (1.5, 1.0), (-1.5, 1.0), (-1.5, -1.0), (1.5, -1.0)])
 _MARGIN = 1.25  # the fovea's side over the target's longer one
 _SMALLEST_FOVEA = 32  # peripheral pixels

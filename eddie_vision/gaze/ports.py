@@ -4,6 +4,8 @@ from typing import Protocol
 
 from eddie_vision.gaze.rig import Box, Gaze, Limits, StereoView
 
+MAX_PAIRS = 5  # foveal pairs of one target
+
 
 class Head(Protocol):
     def limits(self) -> Limits: ...

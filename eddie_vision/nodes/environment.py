@@ -16,15 +16,16 @@ from eddie_vision.errors import EddieError
 _PRIVATE_DOMAINS = range(215, 233)  # allowed by DDS, and above the 0 to 101 that people pick
 _PROFILE_VARIABLES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")  # 2.x, 3.x
 _SHARED_MEMORY = Path("/dev/shm")
-_SEGMENT = 64 * 2**20  # bytes that each node takes under the profiles of config/
-SHARED_MEMORY_NEEDED = 16 * _SEGMENT
+_SEGMENT = 8 * 2**20  # the fewest bytes that a node takes under the profiles of config/
+SHARED_MEMORY_NEEDED = 2**29
 
 
 def node_environment() -> dict[str, str]:
     """What every graph adds to the user's environment. The user's own settings win."""
     wanted = {
         "MALLOC_MMAP_THRESHOLD_": "33554432",  # reuse the memory of large frames
-        "MALLOC_TRIM_THRESHOLD_": "268435456",
+        "MALLOC_TRIM_THRESHOLD_": "67108864",
+        "MALLOC_ARENA_MAX": "2",  # or each thread would keep that much for itself
         "RCUTILS_CONSOLE_OUTPUT_FORMAT": "[{severity}] [{name}]: {message}",
         "AMENT_PREFIX_PATH": sys.prefix,
         "OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT": "3",  # seconds to wait for a webcam; the default is 10
@@ -61,6 +62,14 @@ def dds_profile(name: str) -> dict[str, str]:
     """The plain one instead if shared memory is scarce, as it is by default in a container."""
     file = paths.config(f"fastdds_{name if has_shared_memory() else 'plain'}.xml")
     return dict.fromkeys(_PROFILE_VARIABLES, str(file))
+
+
+def small_profile() -> dict[str, str]:
+    """For a node that sends no full-size images: the small twin, if the profile is Eddie's."""
+    for name in ("robot", "private"):
+        if os.environ.get(_PROFILE_VARIABLES[0]) == str(paths.config(f"fastdds_{name}.xml")):
+            return dds_profile(f"{name}_small")
+    return {}
 
 
 def has_shared_memory() -> bool:

@@ -7,9 +7,10 @@ import sys
 from pathlib import Path
 
 from eddie_vision.errors import EddieError
-from eddie_vision.nodes.environment import node_environment, release_shared_memory
+from eddie_vision.nodes.environment import node_environment, release_shared_memory, small_profile
 
 CANNOT_START = 78  # sysexits' "configuration error": starting again would not help
+_CAMERAS = ("camera", "player", "simulator")
 PARENT_VARIABLE = "EDDIE_PARENT"  # a node ends with the process that this variable names
 
 
@@ -32,6 +33,8 @@ def main() -> int:
         os.environ.setdefault(pool, "1")
 
     os.environ.update(node_environment())
+    if name not in _CAMERAS:
+        os.environ.update(small_profile())
     release_shared_memory()
 
     from eddie_vision.nodes.runtime import spin

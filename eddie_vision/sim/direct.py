@@ -10,7 +10,8 @@ import numpy as np
 from eddie_vision.agent.agent import Agent
 from eddie_vision.agent.body import Body
 from eddie_vision.agent.record import Record
-from eddie_vision.attention.attend import Glance, attend
+from eddie_vision.attention.attend import attend
+from eddie_vision.attention.regions import Glance
 from eddie_vision.gaze.acquisition import Acquirer
 from eddie_vision.gaze.rig import D46_LIMITS, D46_STEP, Box, Eye, Gaze, Limits, StereoView
 from eddie_vision.memory.lessons import Lessons

@@ -16,6 +16,14 @@ def test_the_users_own_dds_profile_wins_except_in_a_private_graph(monkeypatch):
         assert private[PROFILE].endswith("fastdds_private.xml")
 
 
+def test_only_eddies_own_profiles_have_a_small_twin(monkeypatch):
+    monkeypatch.setattr(environment, "SHARED_MEMORY_NEEDED", 0)
+    monkeypatch.setenv(PROFILE, environment.dds_profile("private")[PROFILE])
+    assert environment.small_profile()[PROFILE].endswith("fastdds_private_small.xml")
+    monkeypatch.setenv(PROFILE, "mine.xml")
+    assert environment.small_profile() == {}
+
+
 def test_scarce_shared_memory_gets_the_plain_profile(monkeypatch):
     monkeypatch.setattr(environment, "SHARED_MEMORY_NEEDED", 2**62)
     assert environment.dds_profile("robot")[PROFILE].endswith("fastdds_plain.xml")
