@@ -124,5 +124,5 @@ def _shared_memory() -> str:
     from eddie_vision.nodes.environment import has_shared_memory
 
     if not has_shared_memory():
-        raise EddieError("/dev/shm is under 1 GB, so images may be lost (Docker: --shm-size=2g)")
+        raise EddieError("/dev/shm is under 512 MB, so images may be lost (Docker: --shm-size=2g)")
     return "there is room for whole images"

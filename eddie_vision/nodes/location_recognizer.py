@@ -26,6 +26,7 @@ from eddie_vision.nodes.parameters import declare
 from eddie_vision.nodes.runtime import LATCHED, start_worker
 from eddie_vision.places import presets
 from eddie_vision.places.stereo import COMBINATIONS
+from eddie_vision.places.stillness import Stillness
 
 QUEUE = 30  # frames that may wait for an answer
 _TICK = 0.25  # seconds
@@ -59,6 +60,7 @@ class LocationRecognizer(Node):
         self._health.values.update(self._counts, frames=frames)
         if frames == "newest":
             self._capture = Service(self, Capture, "stereo/capture")
+            self._stillness = Stillness()
             start_worker(self._look_now_and_then)
         else:
             self._subscribe(SIDES[: 1 + (frames == "pairs")])
@@ -75,6 +77,8 @@ class LocationRecognizer(Node):
                 self._publisher.publish(Location(answer=answer_msg(NOTHING_KNOWN)))
             start = time.monotonic()
             if known and (start >= due or known != before):
+                if known != before:
+                    self._stillness.reset()
                 self._answer(self._newest)
                 self._count("dropped", int((time.monotonic() - start) / self._period))
                 due = start + self._period
@@ -82,6 +86,8 @@ class LocationRecognizer(Node):
 
     def _newest(self) -> list[ImageMsg]:
         view = self._capture().view
+        if self._stillness.holds(from_image_msg(view.left)):
+            raise queue.Empty
         return [image for image in (view.left, view.right) if image.width]
 
     def _subscribe(self, sides: Sequence[str]) -> None:

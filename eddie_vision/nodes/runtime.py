@@ -1,9 +1,11 @@
 """How a node spins: one executor thread for messages, and worker threads for what waits."""
 
+import ctypes
 import threading
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, TypeVar
 
 import rclpy
@@ -31,12 +33,13 @@ def spin(create: Callable[[], Node], wanted: Callable[[], bool]) -> None:
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
         node = create()
+        node.create_timer(10.0, partial(ctypes.CDLL(None).malloc_trim, 0))  # return spare frames
         executor = SingleThreadedExecutor()
         executor.add_node(node)
         try:
             while wanted():
                 try:
-                    executor.spin_once(timeout_sec=0.25)
+                    executor.spin_once(timeout_sec=0.5)
                 except rclpy_implementation.RCLError as error:
                     if "send" not in str(error):  # a reply to a caller that has gone is no fault
                         raise

@@ -34,10 +34,10 @@ class Simulator(Camera):
             )
             for axis in "xyz"
         )
+        gaze = self._hardware.enter_context(PtuEmulator(Path(port))).gaze if port else Gaze
         self._world = World(
             read_scene(Path(scene).expanduser()) if scene else builtin_scene(), (x, y, z)
         )
-        gaze = self._hardware.enter_context(PtuEmulator(Path(port))).gaze if port else Gaze
         return SimulatedCameras(self._world, gaze)
 
     def destroy_node(self) -> None:
