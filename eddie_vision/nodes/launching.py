@@ -1,5 +1,6 @@
 """Turns the table of nodes into a launch description."""
 
+import os
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import fields, replace
 from typing import Any
@@ -15,7 +16,7 @@ from eddie_vision.display.description import BASE_FRAME
 from eddie_vision.errors import EddieError
 from eddie_vision.nodes.environment import node_environment
 from eddie_vision.nodes.graph import NodeSpec, Options
-from eddie_vision.nodes.start import CANNOT_START
+from eddie_vision.nodes.start import CANNOT_START, PARENT_VARIABLE
 
 _BOOLEANS = ["true", "false", "True", "False"]
 
@@ -36,7 +37,7 @@ def describe(
         values = {o.name: _typed(given, o.name, getattr(defaults, o.name)) for o in offered}
         options = replace(defaults, **values)
         nodes = [_node(spec, options) for spec in graph(options)]
-        return [*nodes, _rviz(options)] if _typed(given, "rviz", False) else nodes
+        return [_rviz(options), *nodes] if _typed(given, "rviz", False) else nodes
 
     return LaunchDescription([*arguments, OpaqueFunction(function=start)])
 
@@ -73,7 +74,7 @@ def _node(spec: NodeSpec, options: Options) -> Node:
         arguments=[spec.program],
         ros_arguments=["--log-level", spec.log_level(options.log_level)],
         parameters=[parameters, *filter(None, [options.params_file])],
-        additional_env=node_environment(),
+        additional_env=node_environment() | {PARENT_VARIABLE: str(os.getpid())},
         output="screen",
         on_exit=_end_if_it_cannot_start,
         respawn=True,
