@@ -16,4 +16,8 @@
       </userTransports>
     </rtps>
   </participant>
+  <!-- A reply waits this long, not 0.1 s, for discovery to find a new caller; then it is lost. -->
+  <data_writer profile_name="service">
+    <qos><reliability><max_blocking_time><sec>3</sec></max_blocking_time></reliability></qos>
+  </data_writer>
 </profiles>

@@ -12,7 +12,15 @@ from eddie_vision.sim.builtin import builtin_scene
 
 
 def test_the_demo_tells_its_story_and_leaves_the_users_memory_alone(tmp_path):
-    command = [Path(sys.executable).with_name("eddie"), "demo", "--headless", "--report", "r.json"]
+    command = [
+        sys.executable,
+        "-m",
+        "eddie_vision.cli.main",
+        "demo",
+        "--headless",
+        "--report",
+        "r.json",
+    ]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, "Traceback" in done.stderr) == (0, False), done.stderr
     assert "one thing that I do not know" in done.stdout

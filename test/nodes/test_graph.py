@@ -6,7 +6,6 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
-from pathlib import Path
 from types import SimpleNamespace
 
 import cv2
@@ -27,7 +26,7 @@ from eddie_vision.nodes.processes import Processes
 from eddie_vision.nodes.runtime import LATCHED, client_node
 from eddie_vision.sim.builtin import builtin_scene
 
-EDDIE = str(Path(sys.executable).with_name("eddie"))
+EDDIE = [sys.executable, "-m", "eddie_vision.cli.main"]
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +80,7 @@ def test_where_is_answers_in_text_and_speech_and_in_the_console(graph):
     assert reply.startswith("The coffee is in the kitchen, 1.0 metres ahead and to my left")
     wait_until(lambda: reply in [m.data for m in graph.heard["speech"]], 30, "speech")
     console = subprocess.run(
-        [EDDIE, "console", "--namespace", "one"],
+        [*EDDIE, "console", "--namespace", "one"],
         input="where are we\n\nwher is it\n",
         env=os.environ | graph.environment,
         capture_output=True,
@@ -108,23 +107,6 @@ def test_stop_halts_the_head_and_a_second_task_is_refused_meanwhile(graph):
     assert graph.eddie.say("look ahead").success
 
 
-def test_lessons_and_the_map_outlive_their_nodes(graph):
-    before = [(entry.id, entry.label) for entry in graph.eddie.objects()]
-    killed = [graph.processes.running[name] for name in ("object_map", "object_classifier")]
-    for process in killed:
-        process.kill()
-    wait_until(lambda: not set(killed) & set(graph.processes.running.values()), 60, "the restart")
-    after = []
-
-    def answers():
-        with suppress(EddieError):  # DDS takes a while to tell a dead node from its successor
-            after[:] = graph.eddie.names(), [(e.id, e.label) for e in graph.eddie.objects()]
-        return after
-
-    wait_until(answers, 120, "the new nodes")
-    assert after == [["cereal", "coffee", "kitchen"], before]
-
-
 def test_with_odometry_the_published_map_follows_the_base(graph):
     node, maps = graph.eddie.node, []
     node.create_subscription(ObjectMap, "object_map", maps.append, LATCHED)
@@ -140,6 +122,23 @@ def test_with_odometry_the_published_map_follows_the_base(graph):
     wait_until(lambda: abs(ahead() - (found.shape.position[0] - 0.5)) < 0.001, 30, "the moved map")
     timer.cancel()
     assert maps[-1].header.frame_id == "one/ptu_base_link"
+
+
+def test_lessons_and_the_map_outlive_their_nodes(graph):
+    before = [(entry.id, entry.label) for entry in graph.eddie.objects()]
+    killed = [graph.processes.running[name] for name in ("object_map", "object_classifier")]
+    for process in killed:
+        process.kill()
+    wait_until(lambda: not set(killed) & set(graph.processes.running.values()), 60, "the restart")
+    after = []
+
+    def answers():
+        with suppress(EddieError):  # DDS takes a while to tell a dead node from its successor
+            after[:] = graph.eddie.names(), [(e.id, e.label) for e in graph.eddie.objects()]
+        return after
+
+    wait_until(answers, 120, "the new nodes")
+    assert after == [["cereal", "coffee", "kitchen"], before]
 
 
 def test_each_graph_has_the_nodes_that_its_options_call_for(tmp_path):
@@ -159,7 +158,7 @@ def test_each_graph_has_the_nodes_that_its_options_call_for(tmp_path):
 
 def test_a_second_eddie_leaves_the_first_alone_and_two_interrupts_end_it_cleanly(graph, ros):
     joints, since = graph.heard["joint_states"], len(graph.heard["joint_states"])
-    command = [EDDIE, "run", "--camera", "sim", "--no-speech", "--namespace", ros.namespace]
+    command = [*EDDIE, "run", "--camera", "sim", "--no-speech", "--namespace", ros.namespace]
     run = subprocess.Popen(
         command,
         env=os.environ | graph.environment,

@@ -26,7 +26,7 @@ from eddie_vision.sim.ptu_emulator import PtuEmulator
 from eddie_vision.sim.renderer import BASELINE
 from eddie_vision.sim.world import World
 
-EDDIE = [sys.executable, "-c", "from eddie_vision.cli.main import main; raise SystemExit(main())"]
+EDDIE = [sys.executable, "-m", "eddie_vision.cli.main"]
 
 
 @contextmanager
