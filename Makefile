@@ -9,7 +9,7 @@ BUILD_INPUTS := setup.py pyproject.toml requirements.txt constraints.txt \
 
 export ROS_AUTOMATIC_DISCOVERY_RANGE := LOCALHOST
 
-.PHONY: setup system demo test lint
+.PHONY: setup system demo lint test test-robot bench
 
 setup: $(VENV)/.installed
 	@$(BIN)/eddie fetch
@@ -33,3 +33,13 @@ lint: setup
 test: lint
 	@scripts/install-system-packages $(TEST_PACKAGES)
 	$(BIN)/pytest
+
+# The same tests on the distribution's OpenCV, NumPy and cv_bridge, as on a robot.
+test-robot:
+	@scripts/install-system-packages $(SYSTEM_PACKAGES) $(TEST_PACKAGES)
+	scripts/robot-like-environment .venv-robot
+	.venv-robot/bin/pytest
+
+bench: setup
+	$(BIN)/pip install --quiet --requirement benchmarks/requirements.txt
+	$(BIN)/python -m benchmarks.speed

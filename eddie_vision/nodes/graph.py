@@ -1,5 +1,6 @@
 """The one table of which nodes make each graph. The launch files and `eddie` both read it."""
 
+import pkgutil
 import tempfile
 import uuid
 from collections.abc import Mapping
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from eddie_vision.errors import EddieError
+from eddie_vision.nodes import cameras
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,9 @@ class NodeSpec:
         return "/" + "/".join(filter(None, [namespace.strip("/"), self.namespace]))
 
 
+_CAMERAS = [found.name for found in pkgutil.iter_modules(cameras.__path__)]
+
+
 def _option(default: object, description: str, *choices: str) -> Any:
     return field(default=default, metadata={"description": description, "choices": choices})
 
@@ -38,7 +43,7 @@ def _option(default: object, description: str, *choices: str) -> Any:
 class Options:
     """Each is an argument of the launch files, and an option of `eddie run`."""
 
-    camera: str = _option("flea2", "The kind of camera", "flea2", "webcam", "topics", "sim")
+    camera: str = _option("flea2", "The kind of camera", *_CAMERAS, "sim")
     left: str = _option("", "The left or only camera: a GUID, a device or video file, or a topic")
     right: str = _option("", "The right camera, named in the same way")
     ptu: str = _option(
@@ -74,7 +79,7 @@ class ReplayOptions(Options):
     use_sim_time: bool = _option(True, "Take the time from /clock, which the player publishes")
 
 
-_CAMERA_KEYS = {"flea2": "guid", "webcam": "device", "topics": "topic"}
+_CAMERA_KEYS = {"flea2": "guid", "topics": "topic"}
 _LINK = "robot"  # the namespace of a camera whose images travel to another machine
 
 
@@ -132,8 +137,9 @@ def replay_graph(options: ReplayOptions) -> list[NodeSpec]:
 def _camera(options: Options, port: str) -> NodeSpec:
     if options.camera == "sim":
         return NodeSpec("simulator", {"scene": options.scene, "port": port})
+    key = _CAMERA_KEYS.get(options.camera, "device")
     named = {"left": options.left, "right": options.right}
-    chosen = {f"{_CAMERA_KEYS[options.camera]}_{side}": v for side, v in named.items() if v}
+    chosen = {f"{key}_{side}": v for side, v in named.items() if v}
     return NodeSpec("camera", {"source": options.camera, **chosen})
 
 
