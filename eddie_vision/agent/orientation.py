@@ -9,7 +9,8 @@ from eddie_vision.gaze.rig import Gaze
 from eddie_vision.learning.answer import NOTHING_KNOWN, Answer
 from eddie_vision.learning.recognizer import View
 
-_ROOM_LOOKS = 3  # directions that must all fail before a room counts as unknown
+_ROOM_LOOKS = 3  # directions, at most
+_SURE = 0.9  # the confidence that needs no further look
 _FIXED_CAMERA_VIEWS = 3
 
 
@@ -32,23 +33,21 @@ class Orientation:
     def note_room(self) -> None:
         """Without moving. One doubtful view, perhaps of a held object, changes nothing."""
         if self._body.places.labels():
-            room = self._body.places.recognize([View(self._body.eyes.glimpse())]).label
-            if room:
-                self._body.map.enter(room)
+            answer = self._body.places.recognize([View(self._body.eyes.glimpse())])
+            if answer.label and answer.confidence > _SURE:
+                self._body.map.enter(answer.label)
 
     def check_room(self) -> Answer:
         """Looks level, in more directions if need be, and tells the map."""
         if not self._body.places.labels():
             return NOTHING_KNOWN
-        answers = []
+        answer, views = NOTHING_KNOWN, []
         for gaze in self._level_gazes(nearest_first=True)[:_ROOM_LOOKS]:
             self._cycle.turn(gaze)
-            answers.append(self._body.places.recognize([View(self._body.eyes.glimpse())]))
-            if answers[-1].label:
+            views.append(View(self._body.eyes.glimpse()))
+            answer = self._body.places.recognize(views)
+            if answer.label and answer.confidence > _SURE:
                 break
-        answer = max(
-            answers, key=lambda a: (a.status == "known", a.status != "unknown", a.confidence)
-        )
         if answer.status != "uncertain":
             self._body.map.enter(answer.label or "")
         return answer

@@ -29,6 +29,7 @@ def this_region(agent: Agent) -> Region:
     ]
     if agent.is_fixed():  # a laptop's most salient region is its user's face
         things = [region for region in things if region.ranged]
+        things += [region for region in glance.regions if region.novel and not agent.focus]
     return min(
         things,
         key=lambda r: (0.05 + off_sight(r)) * float(np.linalg.norm(r.position - HEAD_CENTRE)) ** 2,

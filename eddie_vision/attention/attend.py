@@ -9,22 +9,29 @@ import numpy as np
 from eddie_vision.arrays import Array
 from eddie_vision.attention.depth import NearDepth
 from eddie_vision.attention.inhibition import inhibit, review
+from eddie_vision.attention.novelty import Novelty
 from eddie_vision.attention.regions import Glance, Region, salient_regions
 from eddie_vision.attention.saliency import saliency
 from eddie_vision.attention.things import Thing, depth_and_saliency, find_things
 from eddie_vision.gaze.rig import HEAD_CENTRE, StereoView
 from eddie_vision.memory.map_entry import Entry
+from eddie_vision.memory.shape import Shape
 
 _CLEAR = 0.5  # the mean saliency of a thing that needs no second opinion
 
 
 def attend(
-    view: StereoView, entries: Sequence[Entry], preset: str, inhibited: bool = True
+    view: StereoView,
+    entries: Sequence[Entry],
+    preset: str,
+    inhibited: bool = True,
+    novelty: Novelty | None = None,
 ) -> tuple[Glance, Array]:
     """The glance, and the saliency map behind it.
 
     By default a calibrated pair gives whole things within reach, ranked by saliency and nearness.
-    The paper's preset, and any other camera, thresholds the saliency map.
+    The paper's preset, and any other camera, thresholds the saliency map. `novelty` is for a
+    fixed camera, and puts what was brought before it first.
     """
     depth: NearDepth | None
     if view.measures_depth and preset != "paper":
@@ -45,10 +52,20 @@ def attend(
         salience = inhibit(salience * np.where(depth.near, 1, 0.4).astype(np.float32), view, known)
     else:
         salience = inhibit(salience, view, known)
-        regions, absent = salient_regions(view, salience), verdicts.absent
+        novel = _novel(view, novelty, known)
+        others = salience.copy()
+        for region in novel:
+            cv2.rectangle(others, region.box(view.left_eye), 0, cv2.FILLED)
+        regions, absent = novel + salient_regions(view, others), verdicts.absent
     eye = view.left_eye
     present = [entry.id for entry in verdicts.present]
     return Glance(eye.gaze, eye.lens.field, regions, present, [e.id for e in absent]), salience
+
+
+def _novel(view: StereoView, novelty: Novelty | None, known: list[Shape]) -> list[Region]:
+    box = novelty.find(view.left) if novelty else None
+    regions = [replace(Region.of_box(view, box, 1.0), novel=True)] if box else []
+    return [r for r in regions if not any(shape.covers(r.position, False) for shape in known)]
 
 
 def _region(view: StereoView, thing: Thing, depth: NearDepth, salience: Array) -> Region:

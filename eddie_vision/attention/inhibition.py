@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
-from eddie_vision.arrays import Array
+from eddie_vision.arrays import Array, Image
 from eddie_vision.attention.depth import NearDepth
 from eddie_vision.gaze.rig import StereoView
 from eddie_vision.memory.map_entry import Entry
@@ -17,6 +17,8 @@ from eddie_vision.memory.shape import Shape, colour_distance
 
 _ALIKE = 0.2  # the most that light changes a colour_distance
 _UNLIKE = 0.4
+_ALTERED = 0.1  # the share of an unchanged thing's points that may not match
+_SHIFTS = np.dstack(np.mgrid[-16:17:4, -16:17:4]).reshape(-1, 1, 2)  # pixels
 _MARGIN = 0.03  # rad by which a hull is widened
 
 
@@ -38,15 +40,16 @@ def review(view: StereoView, depth: NearDepth | None, entries: Sequence[Entry]) 
             continue
         columns, rows = pixels[seen].round().astype(int).T
         change = _colour_change(entry.shape.colours[seen], view.left[rows, columns])
+        altered = _altered_share(view.left, pixels[seen], entry.shape.colours[seen])
         if depth and entry.shape.ranged:
             there, vacant = _occupancy(view, depth, entry.shape.points[seen], rows, columns)
         else:
-            there, vacant = True, change > _UNLIKE
+            there, vacant = True, change > _UNLIKE or altered > 2 * _ALTERED
         if seen.mean() < 0.8:
             verdicts.suppressed.append(entry)
         elif vacant:
             verdicts.absent.append(entry)
-        elif there and change < _ALIKE:
+        elif there and change < _ALIKE and altered < _ALTERED:
             verdicts.present.append(entry)
             verdicts.suppressed.append(entry)
     return verdicts
@@ -68,6 +71,20 @@ def inhibit(saliency: Array, view: StereoView, shapes: Sequence[Shape]) -> Array
 
 def _colour_change(stored: Array, seen: Array) -> float:
     return colour_distance(stored.mean(axis=0), seen.mean(axis=0))
+
+
+def _altered_share(image: Image, pixels: Array, colours: Array) -> float:
+    """How many points have no like colour near their pixel, at the best small shift and gain."""
+    x, y, width, height = cv2.boundingRect(pixels.astype(np.int32))
+    corner = np.maximum([x, y] + _SHIFTS[0, 0], 0)
+    window = image[corner[1] : y + height + _SHIFTS.max(), corner[0] : x + width + _SHIFTS.max()]
+    shifted = np.clip(pixels.astype(int) - corner + _SHIFTS, 0, np.array(window.shape[1::-1]) - 1)
+    at = shifted[..., 1], shifted[..., 0]
+    gain = np.median((window[at][len(_SHIFTS) // 2] + 8.0) / (colours + 8.0), axis=0)
+    expected, around = colours * gain, np.ones((5, 5), np.uint8)
+    darkest, lightest = cv2.erode(window, around)[at], cv2.dilate(window, around)[at]
+    unlike = np.maximum(darkest - expected, expected - lightest) > 12 + 0.1 * expected
+    return float(unlike.any(axis=2).mean(axis=1).min())
 
 
 def _occupancy(

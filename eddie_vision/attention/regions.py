@@ -22,6 +22,7 @@ class Region:
     height: float
     saliency: float = 1.0
     colour: tuple[int, ...] = (0, 0, 0)
+    novel: bool = False  # brought before a fixed camera of late, as a held thing is
     # Both only where stereo showed the whole thing clearly; they spare a second segmentation.
     shape: Shape | None = None
     outline: Array | None = None  # the corners of its silhouette, n x 3

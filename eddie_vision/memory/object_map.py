@@ -134,6 +134,12 @@ def _overlap(one: Shape, other: Shape) -> bool:
     return one.covers(other.position, other.ranged) or other.covers(one.position, one.ranged)
 
 
+def _touch_flat(one: Shape, other: Shape) -> bool:
+    """Without range a region is often a part of a thing, so namesakes that touch are one."""
+    gap = np.linalg.norm(one.position - other.position) - one.radius - other.radius
+    return bool(gap < 0 and not one.ranged and not other.ranged)
+
+
 def _coincide(one: Shape, other: Shape) -> bool:
     """Closer than two things could stand side by side."""
     offset = one.position - other.position
@@ -147,7 +153,7 @@ def _same_object(
 ) -> Entry | None:
     """By name and place; else by place and looks; else the one of that name that went missing."""
     namesakes = [entry for entry in entries if identity and entry.identity == identity]
-    unmoved = [e for e in namesakes if _overlap(e.shape, shape)]
+    unmoved = [e for e in namesakes if _overlap(e.shape, shape) or _touch_flat(e.shape, shape)]
     alike = [
         entry
         for entry in in_its_place

@@ -26,6 +26,7 @@ def region_msg(region: Region) -> msg.Region:
         height=region.height,
         saliency=region.saliency,
         colour=region.colour,
+        novel=region.novel,
         shape=[_shape_msg(region.shape)] if region.shape else [],
         outline=[] if region.outline is None else region.outline.ravel().tolist(),
     )
@@ -35,7 +36,7 @@ def region_from_msg(m: msg.Region) -> Region:
     colour = tuple(map(int, m.colour))
     if not np.isfinite([m.width, m.height]).all():
         raise EddieError("a region's width and height must be numbers")
-    region = Region(_vector(m.position), m.ranged, m.width, m.height, m.saliency, colour)
+    region = Region(_vector(m.position), m.ranged, m.width, m.height, m.saliency, colour, m.novel)
     if not m.shape or len(m.outline) < 9 or len(m.outline) % 3:
         return region
     return replace(region, shape=_shape(m.shape[0]), outline=np.reshape(m.outline, (-1, 3)))

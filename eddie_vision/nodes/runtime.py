@@ -96,6 +96,11 @@ def start_worker(work: Callable[[Callable[[], bool]], None]) -> None:
     threading.Thread(target=run, name=_WORKER, daemon=True).start()
 
 
+def rest(seconds: float) -> None:
+    """A worker's sleep, which shutting down cuts short."""
+    _ending.wait(seconds)
+
+
 def running() -> bool:
     """False once this process's node has begun to shut down."""
     return not _ending.is_set()

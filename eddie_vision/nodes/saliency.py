@@ -3,6 +3,8 @@
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 
 import numpy as np
 from eddie_msgs.msg import ObjectMap, Regions
@@ -12,18 +14,19 @@ from rclpy.time import Time
 from sensor_msgs.msg import Image
 
 from eddie_vision.attention.attend import attend
+from eddie_vision.attention.novelty import PERIOD, Novelty
 from eddie_vision.attention.scan import by_travel
 from eddie_vision.display.pictures import draw_saliency
 from eddie_vision.errors import EddieError
 from eddie_vision.memory.map_entry import Entry
 from eddie_vision.nodes.camera_client import CameraClient
 from eddie_vision.nodes.health import Health
-from eddie_vision.nodes.image_messages import to_image_msg
+from eddie_vision.nodes.image_messages import from_image_msg, to_image_msg
 from eddie_vision.nodes.joint_history import JointHistory
 from eddie_vision.nodes.map_messages import entry_from_msg, region_msg
 from eddie_vision.nodes.node_options import base_header, declare_preset
 from eddie_vision.nodes.parameters import declare
-from eddie_vision.nodes.runtime import LATCHED, serve, start_worker
+from eddie_vision.nodes.runtime import LATCHED, rest, serve, start_worker
 
 
 class Saliency(Node):
@@ -44,16 +47,19 @@ class Saliency(Node):
         self.create_subscription(ObjectMap, "object_map", self._on_map, LATCHED)
         serve(self, Attend, "saliency/attend", self._serve)
         start_worker(self._keep_watchers_informed)
+        self._novelty = None if self._history.moves or self._preset == "paper" else Novelty()
+        if self._novelty:
+            start_worker(partial(self._keep_remembering, self._novelty))
 
     def _on_map(self, message: ObjectMap) -> None:
         self._entries = [entry_from_msg(entry) for entry in message.objects]
 
     def _serve(self, request: Attend.Request, response: Attend.Response) -> None:
-        response.regions = self._attend(request.inhibit)
+        response.regions = self._attend(request.inhibit, self._novelty)
 
     def _keep_watchers_informed(self, running: Callable[[], bool]) -> None:
         while running():
-            time.sleep(min(0.25, self._period / 4))
+            rest(self._period / 4)
             watched = self._images.get_subscription_count() + self._regions.get_subscription_count()
             if watched and time.monotonic() - self._last > self._period:
                 try:
@@ -62,10 +68,18 @@ class Saliency(Node):
                 except EddieError as error:
                     self._health.fault("views", str(error))
 
-    def _attend(self, inhibit: bool) -> Regions:
+    def _keep_remembering(self, novelty: Novelty, running: Callable[[], bool]) -> None:
+        while running():
+            with suppress(EddieError):  # the camera reports its own faults
+                view = from_image_msg(self._cameras.capture().view.left)
+                with self._one_view:
+                    novelty.remember(view)
+            rest(PERIOD)
+
+    def _attend(self, inhibit: bool, novelty: Novelty | None = None) -> Regions:
         with self._one_view:
             view = self._history.model.correct(self._cameras.peripheral())
-            glance, salience = attend(view, self._entries, self._preset, inhibit)
+            glance, salience = attend(view, self._entries, self._preset, inhibit, novelty)
             self._last = time.monotonic()
         header = self._header()
         header.stamp = Time(nanoseconds=view.stamp).to_msg()

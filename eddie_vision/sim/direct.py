@@ -11,6 +11,7 @@ from eddie_vision.agent.agent import Agent
 from eddie_vision.agent.body import Body
 from eddie_vision.agent.record import Record
 from eddie_vision.attention.attend import attend
+from eddie_vision.attention.novelty import Novelty
 from eddie_vision.attention.regions import Glance
 from eddie_vision.gaze.acquisition import Acquirer
 from eddie_vision.gaze.rig import D46_LIMITS, D46_STEP, Box, Eye, Gaze, Limits, StereoView
@@ -70,11 +71,16 @@ def direct_agent(rig: DirectRig, memory: Path, preset: str = "default") -> Agent
     store = Store(memory)
     eyes, object_map = Acquirer(rig, rig, store, preset), ObjectMap(store)
 
-    def glance(inhibit: bool) -> Glance:
+    novelty = Novelty() if rig.limits() == Limits() and preset != "paper" else None
+
+    def look(inhibit: bool) -> Glance:
         view = eyes.model.correct(rig.peripheral())
-        return attend(view, object_map.entries(), preset, inhibit)[0]
+        glance = attend(view, object_map.entries(), preset, inhibit, novelty)[0]
+        if novelty:  # there is no idle time here in which to remember views
+            novelty.remember(view.left)
+        return glance
 
     objects = Taught(object_presets.empty(preset), Lessons(store, "objects"))
     places = Taught(place_presets.empty(), Lessons(store, "places"))
-    body = Body(eyes, glance, objects, places, object_map, halt=lambda: None)
+    body = Body(eyes, look, objects, places, object_map, halt=lambda: None)
     return Agent(body, Record(), threading.Event())

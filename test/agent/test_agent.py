@@ -121,11 +121,18 @@ def test_rooms_are_taught_told_apart_and_corrected(story):
 
 def test_one_fixed_camera_learns_and_gives_bearings_without_range(world, tmp_path):
     story = Story(world, tmp_path / "m", limits=Limits(), stereo=False, metric=False)
+    world.show_room("kitchen")
+    story.say("look left")  # Eddie gets to see the wall, and its picture
     story.show("cereal", "this is my book")
     assert story.say("what is this") == "This is the book."
     assert story.say("where is my book") == "The book is straight ahead; I saw it just now."
     assert story.say("look left") == "I am looking left."
     assert story.agent.focus.bearing.pan > 0.1
+    assert story.say("what do you see").startswith("I see the book")
+    world.show_room("kitchen")
+    assert "book" not in story.say("what do you see")
+    assert story.say("where is my book").startswith("The book has gone")
+    assert "book" not in story.say("what is this") + story.show("cat food", "what is this")
 
 
 def test_an_uncalibrated_pair_gives_a_map_that_is_not_metric(world, tmp_path):
@@ -146,4 +153,4 @@ def test_the_papers_pipeline_finds_and_names_a_textured_object(world, tmp_path):
     story.say("look around")
     gaps = [np.linalg.norm(entry.shape.position - cereal.position) for entry in story.current()]
     assert min(gaps) < 0.12
-    assert story.show("cereal", "what is this", pose=3) == "This is the cereal."
+    assert story.show("cereal", "what is this", pose=3).endswith("the cereal.")
