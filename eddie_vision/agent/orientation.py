@@ -1,5 +1,7 @@
 """Getting one's bearings before a task: the head's calibration, and which room this is."""
 
+from dataclasses import replace
+
 from eddie_vision.agent.body import Body
 from eddie_vision.agent.cycle import Cycle
 from eddie_vision.agent.record import Record
@@ -10,6 +12,7 @@ from eddie_vision.learning.answer import NOTHING_KNOWN, Answer
 from eddie_vision.learning.recognizer import View
 
 _ROOM_LOOKS = 3  # directions, at most
+_LIKELY = 0.7  # as for objects. The recognizer itself bets at even odds, frame by frame
 _SURE = 0.9  # the confidence that needs no further look
 _FIXED_CAMERA_VIEWS = 3
 
@@ -48,6 +51,8 @@ class Orientation:
             answer = self._body.places.recognize(views)
             if answer.label and answer.confidence > _SURE:
                 break
+        if answer.label and answer.confidence < _LIKELY:
+            return replace(answer, status="uncertain")
         if answer.status != "uncertain":
             self._body.map.enter(answer.label or "")
         return answer
