@@ -35,12 +35,14 @@ class Recording:
 
     def __init__(self, recognizer: FusedRecognizer) -> None:
         self._recognizer, self.labels = recognizer, recognizer.labels
-        self.evidence: dict[View, Evidence] = {}
+        self._last: View | None = None
+        self.evidence: list[Evidence] = []
 
     def recognize(self, views: Sequence[View]) -> Answer:
-        if len(views) == 1:
+        if len(views) == 1 and views[0] is not self._last:  # a lone photo is asked about twice
+            self._last = views[0]
             described = self._recognizer.described(views)
-            self.evidence[views[0]] = self._recognizer.index().compare(described)
+            self.evidence.append(self._recognizer.index().compare(described))
         return self._recognizer.recognize(views)
 
 
@@ -58,10 +60,10 @@ def objects(data: Path, peers: bool) -> Iterator[str]:
 
         methods = {"default": one.answers}
         weights = recognizer.fusion().weights
-        for cue, alone in zip(CUES, np.eye(len(CUES)), strict=True):
-            for title, mix in ((f"{cue} alone", alone), (f"without {cue}", weights * (1 - alone))):
-                found = recording.evidence.values()
-                methods[title] = [answers_of((e.scores @ mix)[None], e.labels)[0] for e in found]
+        for cue, others in zip(CUES, weights * (1 - np.eye(len(CUES))), strict=True):
+            methods[f"without {cue}"] = [
+                answers_of((e.scores @ others)[None], e.labels)[0] for e in recording.evidence
+            ]
         cue_rows = set(methods) - {"default"}
         if peers:
             paper = evaluate(presets.train(train, "paper"), ObjectFolder(test))[0]

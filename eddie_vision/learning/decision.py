@@ -58,6 +58,7 @@ def signs(evidence: Evidence, fusion: Fusion, prior: Prior) -> Array:
         rivals,
         evidence.known == 1,
         evidence.circumstances,
+        evidence.circumstances * match[0],
         match * np.clip(fusion.levels[1], -2, 3),  # among look-alikes, the lead matters more
         1,
     ]

@@ -13,8 +13,9 @@ Prior = Mapping[str, Array]
 Trial = tuple[Evidence, str]
 """A question's evidence, and its true label."""
 
-STIFFNESS = 30.0  # of the pull towards the prior weights, in units of each cue's spread
+STIFFNESS = 12.0  # of the pull towards the prior weights, in units of each cue's spread
 _DOUBT, _LABEL_DOUBT = 4, 2  # trials that count as much as the prior level does
+_HIGHEST = 1.0  # a familiar level beyond this means lessons that repeat one pose, not an easy world
 _MOST_LABELS = 100  # in a rehearsal
 
 
@@ -80,8 +81,8 @@ class Fusion:
         above: dict[str, list[float]] = {}
         for (_, label), likeness in zip(rehearsal.familiar, familiar, strict=True):
             above.setdefault(label, []).append(likeness - familiar.mean())
-        own = {label: sum(found) / (len(found) + _LABEL_DOUBT) for label, found in above.items()}
-        return cls(weights, np.array(levels), own)
+        own = {n: min(sum(x) / (len(x) + _LABEL_DOUBT), _HIGHEST) for n, x in above.items()}
+        return cls(weights, np.minimum(levels, (_HIGHEST, np.inf)), own)
 
 
 def cue_spread(trials: Sequence[Trial]) -> Array:

@@ -71,7 +71,7 @@ class PaperRecognizer(FusedRecognizer):
 
     kind, preset = "objects", "paper"
     longest = 256  # finer keypoints are mostly clutter, and cost accuracy as well as time
-    cues, version = ("class mean",), 1
+    cues, version = ("class mean",), 2
     sure, sure_unknown = 0.6, 0.6
 
     def __init__(self) -> None:

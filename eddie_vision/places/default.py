@@ -21,7 +21,7 @@ RUN = 5  # neighbouring frames that count as one lesson
 class RoomRecognizer(FusedRecognizer):
     kind, preset = "places", "default"
     longest = 320
-    cues, version = CUES, 1
+    cues, version = CUES, 2
     sure, sure_unknown = 0.5, 0.5
     describe = staticmethod(describe)
 

@@ -29,6 +29,13 @@ def test_one_lesson_tells_an_object_from_a_stranger(view_of, names, masked):
     assert recognizer.recognize([view_of("rocket", 3, masked)]).status == "unknown"
 
 
+def test_teaching_one_pose_again_and_again_does_not_raise_the_bar(view_of):
+    recognizer = presets.empty()
+    for lesson in range(1, 7):
+        recognizer.teach("coffee", [view_of("coffee", 0)], lesson)
+    assert recognizer.recognize([view_of("coffee", 5)]).label == "coffee"
+
+
 def test_a_grey_view_is_judged_without_colour(view_of):
     recognizer = taught(view_of, ["cat", "coffee"])
 
