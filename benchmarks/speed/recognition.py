@@ -122,7 +122,7 @@ def default_cases(shown: list[tuple[str, int, View]], asked: list[Image]) -> Ite
         cv2.imwrite(str(image), asked[0])
         command = [Path(sys.executable).with_name("eddie"), "objects", "recognize", model, image]
         work = "Default object recognition, one image, command line"
-        yield Case(work, lambda: subprocess.check_output(command), repeats=3)
+        yield Case(work, lambda: subprocess.check_output([*map(str, command)]), repeats=3)
     few = presets.empty()
     few.study(shown[:40])
     work = "Teaching 4 views and the next answer, {} objects, Python"

@@ -48,7 +48,10 @@ def read_image(path: Path) -> Image:
         with PIL.Image.open(path) as header:
             if header.width * header.height > MAX_PIXELS:
                 raise too_large
-        image = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR)
+            content = path.read_bytes()
+            if header.format in ("JPEG", "MPO") and not content.endswith(b"\xff\xd9"):
+                header.load()  # fails on a cut file, which OpenCV 4 would fill up with grey
+        image = cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_COLOR)
     except PIL.Image.DecompressionBombError:
         raise too_large from None
     except OSError as error:

@@ -57,11 +57,11 @@ def test_evaluate_gives_figures_tables_and_plots(home, capsys, tmp_path):
 
 
 def test_the_paper_preset_gives_table_one(home, capsys):
-    assert eddie("evaluate", home / "paper", home / "test", "--json") == 0
+    assert eddie("evaluate", home / "paper", home / "train", "--json") == 0
     rows = records(capsys)[-1]["table_one"]
     assert rows["one view, LOOCV"]["NCM"] > 0.8
     assert rows["five views, LOOCV"] == {"NCM": None, "KNN": None}  # it would leave no photo
-    assert rows[f"five views, {home / 'test'}"] == {"NCM": 1, "KNN": 1}
+    assert rows[f"five views, {home / 'train'}"] == {"NCM": 1, "KNN": 1}
 
 
 def test_train_does_not_overwrite(home, capsys):
