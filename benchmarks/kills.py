@@ -1,5 +1,6 @@
 """Kills the object classifier at random moments of teaching: `python -m benchmarks.kills [N]`."""
 
+import json
 import os
 import random
 import sys
@@ -85,4 +86,4 @@ def kills(count: int, environment: Mapping[str, str]) -> Counter[str]:
 
 if __name__ == "__main__":
     with private_environment() as private:
-        print(dict(kills(int(sys.argv[1]) if sys.argv[1:] else 200, private)))
+        print(json.dumps(kills(int(sys.argv[1]) if sys.argv[1:] else 200, private)))
