@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 from eddie_msgs.srv import Teach
+from rclpy.node import Node
 from skimage import data
 
 from eddie_vision.learning.recognizer import View
@@ -33,19 +34,17 @@ def lesson(label: str) -> list[View]:
     return [View(_PHOTO[y : y + 300, x : x + 300].copy()) for x, y in corners]
 
 
-def teach_until_killed(home: Path, environment: Mapping[str, str], seed: int) -> list[str]:
+def teach_until_killed(
+    node: Node, home: Path, environment: Mapping[str, str], seed: int
+) -> list[str]:
     """The labels that were confirmed. Each life has its own namespace, linked to the one store."""
     chance, namespace = random.Random(seed), f"life{seed}"
     confirmed: list[str] = []
     (home / namespace).symlink_to(home)
     variables = {**environment, "EDDIE_HOME": str(home)}
-    with (
-        Processes(
-            [NodeSpec("object_classifier")], namespace=namespace, environment=variables
-        ) as nodes,
-        client_node("teacher", namespace, environment) as node,
-    ):
-        client = node.create_client(Teach, "objects/teach")
+    specs = [NodeSpec("object_classifier")]
+    with Processes(specs, namespace=namespace, environment=variables) as nodes:
+        client = node.create_client(Teach, f"/{namespace}/objects/teach")
         wait_until(client.service_is_ready, 120, "the classifier", nodes.check)
         deadline = float("inf")  # set by the first answer, which waits for the stored lessons
         while time.monotonic() < deadline:
@@ -61,16 +60,17 @@ def teach_until_killed(home: Path, environment: Mapping[str, str], seed: int) ->
             confirmed.append(label)
             deadline = min(deadline, time.monotonic() + chance.uniform(0, 0.15))
         nodes.running["object_classifier"].kill()
+    node.destroy_client(client)
     return confirmed
 
 
-def kills(count: int, environment: Mapping[str, str]) -> Counter[str]:
+def kills(node: Node, count: int, environment: Mapping[str, str]) -> Counter[str]:
     tally: Counter[str] = Counter()
     for first in range(0, count, _KILLS_A_STORE):
         with tempfile.TemporaryDirectory() as folder:
             path, confirmed = Path(folder) / "memory.sqlite", []
             for seed in range(first, min(first + _KILLS_A_STORE, count)):
-                confirmed += teach_until_killed(path.parent, environment, seed)
+                confirmed += teach_until_killed(node, path.parent, environment, seed)
                 tally["kills"] += 1
                 tally["kills inside a write"] += os.path.lexists(f"{path}-journal")
             lessons = Lessons(Store(path), "objects")
@@ -85,5 +85,8 @@ def kills(count: int, environment: Mapping[str, str]) -> Counter[str]:
 
 
 if __name__ == "__main__":
-    with private_environment() as private:
-        print(json.dumps(kills(int(sys.argv[1]) if sys.argv[1:] else 200, private)))
+    with private_environment() as private, client_node("teacher", environment=private) as teacher:
+        print(
+            json.dumps(kills(teacher, int(sys.argv[1]) if sys.argv[1:] else 200, private)),
+            flush=True,
+        )

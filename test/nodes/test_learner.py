@@ -3,7 +3,6 @@
 import json
 import resource
 import shutil
-import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -26,10 +25,9 @@ def teach(service, label):
 
 
 def test_kills_during_teaching_lose_no_confirmed_lesson():
-    # Rarely, the kill takes the teacher down too, inside Fast DDS's shared memory.
+    # In a process of its own: Fast DDS may crash as it closes after its peer was killed.
     command, root = [sys.executable, "-m", "benchmarks.kills", "4"], Path(__file__).parents[2]
-    runs = (subprocess.run(command, cwd=root, stdout=subprocess.PIPE) for _ in range(2))
-    tally = json.loads(next(run for run in runs if run.returncode != -signal.SIGSEGV).stdout)
+    tally = json.loads(subprocess.run(command, cwd=root, stdout=subprocess.PIPE).stdout)
     assert tally["confirmed"] >= tally["kills"] == 4
     assert (tally["lost"], tally["incomplete"]) == (0, 0)
 
