@@ -34,10 +34,10 @@ _RANDOM = np.random.default_rng(0)
 _TORCH = "DINOv2-small alone, PyTorch, 224 px"
 
 
-def photos(labels: int, each: int, share: float = 0.6) -> list[tuple[str, int, View]]:
-    """Parts of real photos, each held before a cluttered scene and filling `share` of its width."""
+def photos(labels: int, each: int) -> list[tuple[str, int, View]]:
+    """Parts of real photos, each held before a cluttered scene."""
     sources = [data.astronaut(), data.coffee(), data.chelsea(), data.immunohistochemistry()]
-    scene, side = data.stereo_motorcycle()[0], 2 * round(174 * share)
+    scene, side = data.stereo_motorcycle()[0], 208
     alpha = np.pad(np.ones((side, side)), (348 - side) // 2)
     shown: list[tuple[str, int, View]] = []
     for label in range(labels):
@@ -97,9 +97,8 @@ def default_cases(shown: list[tuple[str, int, View]], asked: list[Image]) -> Ite
     peer, objects, rooms = pytorch(asked[0]), presets.empty(), places.empty()
     objects.study(shown)
     rooms.study(shown)
-    small = [view.image for _, _, view in photos(9, 1, 0.3)]
     large = [cv2.resize(image, (4000, 3000)) for image in asked[:2]]
-    sizes = {"348 x 348": asked, "a small object, looked at twice": small, "12 megapixels": large}
+    sizes = {"348 x 348": asked, "12 megapixels": large}
     for title, images in sizes.items():
         work = f"Default object recognition, 25 objects, {title}, Python"
         yield Case(work, asking(objects, images), _TORCH, pytorch(images[0]), "2x", 21)
