@@ -5,6 +5,7 @@ Entries are projected with the view's own joint angles, so this stays right as t
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import product
 
 import cv2
 import numpy as np
@@ -18,7 +19,7 @@ from eddie_vision.memory.shape import Shape, colour_distance
 _ALIKE = 0.2  # the most that light changes a colour_distance
 _UNLIKE = 0.4
 _ALTERED = 0.1  # the share of an unchanged thing's points that may not match
-_SHIFTS = np.dstack(np.mgrid[-16:17:4, -16:17:4]).reshape(-1, 1, 2)  # pixels
+_SHIFTS = np.array(list(product(range(-16, 17, 4), repeat=2)))[:, None]  # pixels
 _MARGIN = 0.03  # rad by which a hull is widened
 
 

@@ -28,7 +28,7 @@ def register(commands: Commands) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from eddie_vision.datasets.bag_writer import write_bag
-    from eddie_vision.places.jobs import progress
+    from eddie_vision.jobs import progress
 
     check_output(args.output, force=args.force)
     sequence = opened(args.sequence, args)

@@ -76,10 +76,10 @@ def recognize(args: argparse.Namespace) -> int:
 
 def evaluate(args: argparse.Namespace) -> None:
     from eddie_vision.datasets.object_folder import ObjectFolder
+    from eddie_vision.jobs import progress
     from eddie_vision.objects import evaluation, presets
     from eddie_vision.objects.paper import PaperRecognizer
     from eddie_vision.objects.paper_table import in_markdown, table_one
-    from eddie_vision.places.jobs import progress
 
     folders = {str(path): ObjectFolder(path) for path in args.folders}
     files = ["tables.md", *(f"plots{number + 1}.png" for number in range(len(folders)))]

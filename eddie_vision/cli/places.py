@@ -112,9 +112,9 @@ def recognize(args: argparse.Namespace) -> None:
 
 
 def evaluate(args: argparse.Namespace) -> None:
+    from eddie_vision.jobs import progress
     from eddie_vision.places import presets
     from eddie_vision.places.evaluation import Run, plot_runs
-    from eddie_vision.places.jobs import progress
     from eddie_vision.places.recognizer import walk
 
     files = [args.output / name for name in _RESULTS] if args.output else []

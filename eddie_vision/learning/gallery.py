@@ -14,9 +14,9 @@ import numpy as np
 from eddie_vision.arrays import Array
 from eddie_vision.datasets.images import shrink
 from eddie_vision.errors import EddieError
+from eddie_vision.jobs import share_out
 from eddie_vision.learning.model_file import ModelFile
 from eddie_vision.learning.recognizer import View
-from eddie_vision.places.jobs import share_out
 
 Description = Mapping[str, Array]
 """What the cues make of one view. Only the first axis of an array may vary between views."""

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from eddie_vision.datasets.object_folder import ObjectFolder
 from eddie_vision.errors import EddieError
+from eddie_vision.jobs import progress
 from eddie_vision.learning.fused import FusedRecognizer
 from eddie_vision.learning.model_file import ModelFile
 from eddie_vision.learning.recognizer import View
-from eddie_vision.places.jobs import progress
 
 
 def empty(preset: str = "default") -> FusedRecognizer:

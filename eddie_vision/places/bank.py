@@ -10,11 +10,11 @@ import numpy as np
 from eddie_vision.arrays import Array
 from eddie_vision.errors import EddieError
 from eddie_vision.features.picsom import HISTOGRAMS
+from eddie_vision.jobs import progress, share_out
 from eddie_vision.learning.folds import run_folds
 from eddie_vision.learning.selection import SELECTION_FOLDS, fusion_weights, log_loss
 from eddie_vision.learning.svm_detectors import FOLDS, Detectors, Examples, Trained, train_detectors
 from eddie_vision.places.extraction import Described
-from eddie_vision.places.jobs import progress, share_out
 
 FEWEST_FRAMES = 3  # of a room
 GROUPS = 3  # of rooms, each left out in turn: the paper left out three of its nine

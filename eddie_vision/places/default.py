@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator, Sequence
 
 from eddie_vision.arrays import Image
 from eddie_vision.datasets.frames import FrameSequence
+from eddie_vision.jobs import progress
 from eddie_vision.learning.answer import NOTHING_KNOWN, Answer
 from eddie_vision.learning.fused import FusedRecognizer
 from eddie_vision.learning.gallery import Example
@@ -12,7 +13,6 @@ from eddie_vision.learning.recognizer import View
 from eddie_vision.places.cues import CUES, PlaceIndex
 from eddie_vision.places.description import describe
 from eddie_vision.places.filter import RoomFilter
-from eddie_vision.places.jobs import progress
 from eddie_vision.places.recognizer import views_of
 
 RUN = 5  # neighbouring frames that count as one lesson

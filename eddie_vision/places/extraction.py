@@ -14,9 +14,9 @@ from eddie_vision.arrays import Array, Image
 from eddie_vision.datasets.frames import Frame, FrameSequence
 from eddie_vision.errors import EddieError
 from eddie_vision.features import picsom
+from eddie_vision.jobs import progress, share_out
 from eddie_vision.learning.folds import balanced_sample, spread
 from eddie_vision.learning.model_file import ModelFile
-from eddie_vision.places.jobs import progress, share_out
 
 MOST_FRAMES = 4500  # that training uses; the distance matrix grows with its square
 VOCABULARY_FRAMES = 160
