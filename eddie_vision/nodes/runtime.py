@@ -50,6 +50,7 @@ def spin(create: Callable[[], Node], wanted: Callable[[], bool]) -> None:
             for thread in threading.enumerate():
                 if thread.name == _WORKER:  # one that is killed inside OpenCV aborts the process
                     thread.join(timeout=2)
+            executor.shutdown()
     finally:
         rclpy.try_shutdown()
 
@@ -79,6 +80,7 @@ def client_node(
         done.set()
         waker.trigger()
         thread.join()
+        executor.shutdown()
         node.destroy_node()
         context.try_shutdown()
 

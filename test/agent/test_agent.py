@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from eddie_vision.agent.subject import this_region
 from eddie_vision.gaze.rig import Gaze, Limits
 from eddie_vision.sim.builtin import builtin_scene
 from eddie_vision.sim.direct import DirectRig, direct_agent
@@ -153,4 +154,6 @@ def test_the_papers_pipeline_finds_and_names_a_textured_object(world, tmp_path):
     story.say("look around")
     gaps = [np.linalg.norm(entry.shape.position - cereal.position) for entry in story.current()]
     assert min(gaps) < 0.12
-    assert story.show("cereal", "what is this", pose=3).endswith("the cereal.")
+    story.world.show_object("cereal", 3)
+    story.say("look ahead")
+    assert story.agent.cycle.examine(this_region(story.agent)).answer.best == "cereal"

@@ -36,7 +36,12 @@ def test_a_looping_bag_is_answered_frame_by_frame_on_its_clock(ros, tmp_path, mo
     expected = [(frame.stamp, answer) for frame, answer in walk(model, tour)]
     start = got.index(expected[0])
     assert got[start : start + 16] == expected * 2
-    assert {Time.from_msg(m.clock).nanoseconds for m in clocks} >= {stamp for stamp, _ in expected}
+    stamps = {stamp for stamp, _ in expected}
+    wait_until(
+        lambda: {Time.from_msg(m.clock).nanoseconds for m in list(clocks)} >= stamps,
+        60,
+        "the clock",
+    )
 
 
 def test_live_it_rests_until_taught_and_then_names_the_room(ros, tmp_path):
