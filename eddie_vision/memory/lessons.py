@@ -12,6 +12,10 @@ from eddie_vision.learning.recognizer import View
 from eddie_vision.memory.store import Store
 
 
+class DamagedLessonError(EddieError):
+    pass
+
+
 class Lessons:
     """Those of one kind: "objects" or "places"."""
 
@@ -73,7 +77,7 @@ class Lessons:
     def _decode(self, data: bytes) -> Image:
         image = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_UNCHANGED)
         if image is None:
-            raise EddieError(f"an image in {self._store.path} is damaged")
+            raise DamagedLessonError(f"an image in {self._store.path} is damaged")
         return image
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from eddie_vision.errors import EddieError
 from eddie_vision.learning.answer import Answer
 from eddie_vision.learning.recognizer import Recognizer, Teachable, View
-from eddie_vision.memory.lessons import Lessons
+from eddie_vision.memory.lessons import DamagedLessonError, Lessons
 from eddie_vision.names import check_name, is_unnamed, unnamed_identity
 
 MAX_VIEWS = 64  # in one lesson or one question
@@ -84,12 +84,15 @@ class Taught:
                 self._learnt[lesson] = label
 
     def _learn(self, recognizer: Teachable, lesson: int, label: str) -> None:
+        """Only a damaged lesson is left out. After any other fault, answers would be wrong."""
         try:
-            recognizer.teach(label, self._lessons.views(lesson), lesson)
-            self._learnt[lesson] = label
-        except EddieError as error:  # it stays on disk, where another preset may do better
-            logging.warning("cannot learn lesson %d (%r): %s", lesson, label, error)
+            views = self._lessons.views(lesson)
+        except DamagedLessonError as error:
+            logging.warning("leaving out lesson %d (%r): %s", lesson, label, error)
             self._refused.add(lesson)
+            return
+        recognizer.teach(label, views, lesson)
+        self._learnt[lesson] = label
 
     def _edit_model(self, recognizer: Teachable) -> None:
         for label, new_label in self._lessons.model_edits(self._model)[self._edits_made :]:

@@ -55,7 +55,7 @@ class Learner:
     def __init__(
         self, node: Node, kind: str, recognizer: Recognizer, prefix: str, model: Path | None = None
     ) -> None:
-        self.lock = threading.Lock()
+        self.lock, self._log = threading.Lock(), node.get_logger()
         digest = hashlib.sha256(model.read_bytes()).hexdigest() if model else ""
         self._taught = taught = Taught(recognizer, Lessons(open_store(node), kind), digest)
         serve(node, Recognize, f"{prefix}/recognize", self._recognize)
@@ -74,6 +74,8 @@ class Learner:
     def _relearn(self, running: Callable[[], bool]) -> None:
         try:
             self._taught.catch_up(running)
+        except EddieError as error:  # every call tries again, and gives the same error
+            self._log.error(str(error))
         finally:
             self.lock.release()
 

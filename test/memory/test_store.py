@@ -75,6 +75,14 @@ def test_a_newer_truncated_or_foreign_file_is_refused_by_name_and_untouched(tmp_
     assert path.read_bytes() == before
 
 
+def test_one_damaged_lesson_is_named_and_the_rest_are_learnt(tmp_path, caplog):
+    path = Path(shutil.copy(FORMAT_1, tmp_path))
+    with Store(path).writing() as db:
+        db.execute("UPDATE views SET image = x'00' WHERE lesson = 1")
+    assert taught(path).labels() == ["cat"]
+    assert "lesson 1" in caplog.text
+
+
 def test_two_owners_of_one_store_learn_each_others_changes(tmp_path):
     one, other = taught(tmp_path / "m"), taught(tmp_path / "m")
     lesson = one.teach("cat", photo("chelsea"))

@@ -13,7 +13,8 @@ from eddie_msgs.srv import Edit, Teach
 
 from benchmarks.kills import lesson
 from eddie_vision.errors import EddieError
-from eddie_vision.memory.store import default_path
+from eddie_vision.memory.lessons import Lessons
+from eddie_vision.memory.store import Store, default_path
 from eddie_vision.nodes.answer_messages import view_msgs
 from eddie_vision.nodes.calls import Service, wait_until
 from eddie_vision.nodes.graph import NodeSpec
@@ -48,6 +49,16 @@ def test_a_full_disk_fails_the_lesson_by_name_and_loses_nothing(ros):
     resource.prlimit(pid, resource.RLIMIT_FSIZE, before)
     teach(teacher, "3")
     assert edit(operation="list").labels == ["1", "3"]
+
+
+def test_without_weights_stored_lessons_give_an_error_and_not_an_empty_memory(ros, tmp_path):
+    Lessons(Store(default_path(ros.namespace)), "objects").add("mug", lesson("1"))
+    no_weights = {"EDDIE_CACHE": str(tmp_path / "cache"), "EDDIE_WEIGHTS": str(tmp_path)}
+    ros.start(NodeSpec("object_classifier"), environment=no_weights)
+    edit = Service(ros.node, Edit, "objects/edit")
+    wait_until(edit.ready, 120, "the classifier")
+    with pytest.raises(EddieError, match="safetensors: no such file"):
+        edit(operation="list")
 
 
 def test_two_processes_share_one_store(ros):
