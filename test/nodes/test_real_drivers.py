@@ -135,6 +135,12 @@ def two_machines():
         for number, holder in enumerate(holders, 1):
             address = f"ip addr add 10.77.0.{number}/24 dev cable && ip link set cable up"
             subprocess.run([*inside(holder), "sh", "-c", address], check=True)
+
+        def running_at(holder):
+            return b"state UP" in subprocess.check_output([*inside(holder), "ip", "link"])
+
+        # The kernel takes up to a second, and DDS ignores an interface that comes up after it.
+        wait_until(lambda: all(map(running_at, holders)), 30, "the cable")
         yield [inside(holder) for holder in holders]
 
 
@@ -151,7 +157,9 @@ def test_drivers_and_recognizers_work_together_from_two_machines(tmp_path):
 
         def say(text):
             console = [*robot, *EDDIE, "console", text]
-            return subprocess.run(console, env=environment, stdout=subprocess.PIPE, text=True)
+            done = subprocess.run(console, env=environment, stdout=subprocess.PIPE, text=True)
+            print(done.stdout)
+            return done
 
         wait_until(lambda: say("this is my mug").returncode == 0, 180, "the lesson")
         assert say("what is this").stdout == "This is the mug.\n"
