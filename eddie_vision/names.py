@@ -29,3 +29,8 @@ def unnamed_identity(token: str) -> str:
 
 def is_unnamed(label: str) -> bool:
     return label.startswith(_UNNAMED)
+
+
+def given_name(identity: str) -> str | None:
+    """The name that a user gave; None for an unnamed or an empty identity."""
+    return identity if identity and not is_unnamed(identity) else None

@@ -47,8 +47,7 @@ class Agent:
 
     def is_fixed(self) -> bool:
         """Whether the cameras have no pan-tilt unit."""
-        limits = self.body.eyes.limits()
-        return limits.low == limits.high
+        return self.body.eyes.limits().fixed
 
     def object_names(self) -> list[str]:
         return [label for label in self.body.objects.labels() if not is_unnamed(label)]

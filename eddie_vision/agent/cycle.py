@@ -18,7 +18,7 @@ from eddie_vision.gaze.rig import Gaze
 from eddie_vision.learning.answer import Answer
 from eddie_vision.memory.object_map import Observation
 from eddie_vision.memory.shape import Shape
-from eddie_vision.names import is_unnamed, unnamed_identity
+from eddie_vision.names import given_name, unnamed_identity
 
 T = TypeVar("T")
 _ATTEMPTS = 2  # at each step of a search
@@ -34,7 +34,7 @@ class Sighting:
 
     @property
     def label(self) -> str | None:
-        return self.identity if self.identity and not is_unnamed(self.identity) else None
+        return given_name(self.identity)
 
 
 class Cycle:

@@ -23,8 +23,7 @@ class Orientation:
 
     def prepare(self) -> None:
         """Before a search. A head that was never calibrated does that first."""
-        limits = self._body.eyes.limits()
-        if limits.low != limits.high and not self._body.eyes.calibrated():
+        if not self._body.eyes.limits().fixed and not self._body.eyes.calibrated():
             try:
                 self._body.eyes.calibrate()
             except InterruptedWorkError:

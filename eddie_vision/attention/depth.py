@@ -29,10 +29,10 @@ class NearDepth:
         return np.c_[columns, rows, self.disparity[rows, columns]]
 
 
-def near_depth(view: StereoView, reach: float = REACH) -> NearDepth:
+def near_depth(view: StereoView) -> NearDepth:
     """A match at half size finds the near blobs; only they are matched at full size."""
     assert view.right is not None
-    least = float(view.disparity(reach))
+    least = float(view.disparity(REACH))
     most = min(float(view.disparity(NEAREST)), view.left.shape[1] / 2)
     halves = [cv2.pyrDown(image) for image in (view.left, view.right)]
     coarse = 2 * _match(halves[0], halves[1], 0, most / 2)

@@ -44,6 +44,10 @@ class Limits(NamedTuple):
     low: Gaze = Gaze()
     high: Gaze = Gaze()
 
+    @property
+    def fixed(self) -> bool:
+        return self.low == self.high
+
     def clip(self, gaze: Gaze) -> Gaze:
         return Gaze(*map(float, np.clip(gaze, self.low, self.high)))
 

@@ -34,7 +34,7 @@ class _Matches(NamedTuple):
 def calibrate(head: Head, cameras: Cameras) -> tuple[HeadModel, float]:
     """The model, and its median error in radians. The cameras must give uncorrected views."""
     limits = head.limits()
-    if limits.low == limits.high:
+    if limits.fixed:
         raise EddieError("there is no pan-tilt unit to calibrate")
     swing = _SWING * np.array(cameras.peripheral().left_eye.lens.field)
     centre = np.clip((head.gaze().pan, 0.0), limits.low + swing, limits.high - swing)

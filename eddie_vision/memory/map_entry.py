@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from eddie_vision.memory.shape import Shape
-from eddie_vision.names import is_unnamed
+from eddie_vision.names import given_name
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +24,7 @@ class Entry:
 
     @property
     def label(self) -> str | None:
-        return self.identity if self.identity and not is_unnamed(self.identity) else None
+        return given_name(self.identity)
 
     @property
     def current(self) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from eddie_vision.arrays import Array
-from eddie_vision.gaze.rig import HEAD_CENTRE
+from eddie_vision.gaze.rig import HEAD_CENTRE, Gaze
 
 MAX_POINTS = 1000
 NOMINAL_RANGE = 1.0  # where things are placed when their range is not known
@@ -25,9 +25,7 @@ class Shape:
         """From base-frame points. The hidden back is taken to be nearly as deep as it is wide."""
         chosen = np.random.default_rng(0).permutation(len(points))[:MAX_POINTS]
         points, colours = points[chosen], colours[chosen]
-        bearing = np.arctan2(*np.median(points, axis=0)[1::-1])
-        c, s = np.cos(bearing), np.sin(bearing)
-        base_from_sight = np.array([[c, -s, 0], [s, c, 0], [0, 0, 1]])
+        base_from_sight = Gaze(Gaze.along(np.median(points, axis=0)).pan).base_from_head()
         low, high = np.percentile(points @ base_from_sight, [2, 98], axis=0)
         depth, width, height = high - low
         centre = (low + high) / 2

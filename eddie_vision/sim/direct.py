@@ -71,7 +71,7 @@ def direct_agent(rig: DirectRig, memory: Path, preset: str = "default") -> Agent
     store = Store(memory)
     eyes, object_map = Acquirer(rig, rig, store, preset), ObjectMap(store)
 
-    novelty = Novelty() if rig.limits() == Limits() and preset != "paper" else None
+    novelty = Novelty() if rig.limits().fixed and preset != "paper" else None
 
     def look(inhibit: bool) -> Glance:
         view = eyes.model.correct(rig.peripheral())
