@@ -4,6 +4,7 @@ import threading
 import uuid
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import TypeVar
 
 import numpy as np
@@ -43,17 +44,25 @@ class Cycle:
         self._body, self._record, self._stop = body, record, stop
         self.confirmed: list[int] = []  # the map entries that the last glance confirmed
         self._seen: list[Shape] = []  # in this search
+        self._field: tuple[float, float] | None = None
 
-    def search(self, promising: Callable[[Region], bool] = lambda _: True) -> Iterator[Sighting]:
+    def survey(self) -> list[Sighting]:
+        """The whole search. No find ends it, so the head moves on while each is recognized."""
+        return list(self.search(lambda _: True, linger=False))
+
+    def search(
+        self, promising: Callable[[Region], bool], linger: bool = True
+    ) -> Iterator[Sighting]:
         """Covers the head's range. What is not promising waits until the end."""
         self.faults, self._seen, postponed = [], [], []
         here = self.glance()
-        for gaze in scan_path(self._body.eyes.limits(), here.field, here.gaze):
+        path = scan_path(self._body.eyes.limits(), here.field, here.gaze)
+        for gaze, then in zip_longest(path, path[1:]):
             glance = self._surviving(self.glance, gaze)
             regions = by_travel(glance.regions, gaze) if glance else []
             postponed += [region for region in regions if not promising(region)]
-            yield from self._examine_each(list(filter(promising, regions)))
-        yield from self._examine_each(postponed[::-1])
+            yield from self._examine_each(list(filter(promising, regions)), linger, then)
+        yield from self._examine_each(postponed[::-1], linger, None)
         self._body.map.review([], [], complete=True)
 
     def glance(self, gaze: Gaze | None = None, inhibit: bool = True) -> Glance:
@@ -62,14 +71,16 @@ class Cycle:
             self.turn(gaze)
         glance = self._body.attend(inhibit)
         self._body.map.review(glance.present, glance.absent)
-        self.confirmed = glance.present
+        self.confirmed, self._field = glance.present, glance.field
         return glance
 
-    def examine(self, region: Region) -> Sighting | None:
-        """Look, again until sure, then decide and put the thing on the map."""
+    def examine(self, region: Region, then: Gaze | None = None) -> Sighting | None:
+        """Look, again until sure, decide and map. Meanwhile the head leaves for `then`."""
         seen = self.look(region)
         if seen is None:
             return None
+        if then:
+            self._body.eyes.turn(then, set_off=True)
         answer = self._body.objects.recognize(seen.views)
         for taken in range(1, MAX_PAIRS):
             if answer.status != "uncertain":
@@ -100,6 +111,10 @@ class Cycle:
         self._record.note("turn", _angles(reached))
         return reached
 
+    def field(self) -> tuple[float, float]:
+        """Of view, as at the last glance."""
+        return self._field or self.glance().field
+
     def _remember(self, stranger: Observation) -> str:
         """Learns a stranger under a private name, so that it is known when it is met again."""
         identity = unnamed_identity(uuid.uuid4().hex[:12])
@@ -110,19 +125,23 @@ class Cycle:
             return ""
         return identity
 
-    def _examine_each(self, regions: list[Region]) -> Iterator[Sighting]:
-        for region in regions:
+    def _examine_each(
+        self, regions: list[Region], linger: bool, last: Gaze | None
+    ) -> Iterator[Sighting]:
+        """A region without range must first be found again, for which the head must be still."""
+        onward = [region.bearing if region.ranged else None for region in regions[1:]]
+        for region, then in zip(regions, [*onward, last], strict=False):
             if any(shape.covers(region.position, region.ranged) for shape in self._seen):
                 continue
-            if sighting := self._surviving(self.examine, region):
+            if sighting := self._surviving(self.examine, region, None if linger else then):
                 self._seen.append(sighting.observation.shape)
                 yield sighting
 
-    def _surviving(self, step: Callable[..., T], argument: object) -> T | None:
+    def _surviving(self, step: Callable[..., T], *arguments: object) -> T | None:
         """A node that died is back within seconds, so one failed step need not end a search."""
         for _ in range(_ATTEMPTS):
             try:
-                return step(argument)
+                return step(*arguments)
             except InterruptedWorkError:
                 raise
             except EddieError as error:

@@ -72,6 +72,6 @@ class Orientation:
         return lesson
 
     def _level_gazes(self, nearest_first: bool) -> list[Gaze]:
-        here = self._body.attend(True)
-        gazes = level_path(self._body.eyes.limits(), here.field, here.gaze)
-        return sorted(gazes, key=lambda g: abs(g.pan - here.gaze.pan)) if nearest_first else gazes
+        here = self._body.eyes.turn(Gaze(), relative=True)
+        gazes = level_path(self._body.eyes.limits(), self._cycle.field(), here)
+        return sorted(gazes, key=lambda g: abs(g.pan - here.pan)) if nearest_first else gazes

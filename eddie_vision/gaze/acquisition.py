@@ -47,15 +47,13 @@ class Acquirer:
         self.model, self._calibrated = model, True
         return residual
 
-    def turn(self, gaze: Gaze, relative: bool = False) -> Gaze:
-        """Returns where the head ends up, which is within its limits."""
+    def turn(self, gaze: Gaze, relative: bool = False, set_off: bool = False) -> Gaze:
+        """Returns where the head then is: within its limits or, with `set_off`, on its way."""
         if not np.isfinite(gaze).all():
             raise EddieError(f"cannot turn to pan {gaze.pan}, tilt {gaze.tilt}")
-        if relative and not any(gaze):
-            return self._head.gaze()
-        self._head.turn(
-            self.limits().clip(Gaze(*np.add(gaze, self._head.gaze())) if relative else gaze)
-        )
+        if any(gaze) or not relative:
+            move = self._head.set_off if set_off else self._head.turn
+            move(self.limits().clip(Gaze(*np.add(gaze, self._head.gaze())) if relative else gaze))
         return self._head.gaze()
 
     def glimpse(self) -> Image:

@@ -15,6 +15,9 @@ class Head(Protocol):
     def turn(self, gaze: Gaze) -> None:
         """Goes to a gaze within the limits, and returns once the head has settled."""
 
+    def set_off(self, gaze: Gaze) -> None:
+        """Starts towards a gaze within the limits. The next move overrides it."""
+
 
 class Cameras(Protocol):
     """Gives only what was exposed after the call began, with the joint angles of that moment."""

@@ -57,7 +57,7 @@ class HeadClient:
         def arrived(stamp: int, now: Gaze) -> bool:
             return stamp > start and np.allclose(now, gaze, rtol=0, atol=_ARRIVED)
 
-        self._send(gaze)
+        self.set_off(gaze)
         while not self._history.wait_for(arrived, 0.02):
             now = time.monotonic()
             if self._cancelled():
@@ -68,15 +68,16 @@ class HeadClient:
             elif now - moved > _STALL:
                 raise EddieError("the head does not move; `eddie doctor` shows the driver's report")
             elif now - max(moved, sent) > _RESEND:
-                self._send(gaze)
+                self.set_off(gaze)
                 sent = now
         time.sleep(self._settling)
 
-    def _send(self, gaze: Gaze) -> None:
-        self._commands.publish(JointState(name=self._history.joints, position=list(gaze)))
+    def set_off(self, gaze: Gaze) -> None:
+        if self._history.moves:
+            self._commands.publish(JointState(name=self._history.joints, position=list(gaze)))
 
     def _halt(self) -> None:
         if self._halts.get_subscription_count():
             self._halts.publish(Empty())
         else:  # ROS's own flir_ptu driver has no halt
-            self._send(self._history.latest())
+            self.set_off(self._history.latest())

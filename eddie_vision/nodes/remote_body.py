@@ -62,8 +62,9 @@ class _Eyes:
     def calibrate(self) -> float:
         return self._calibrate().residual
 
-    def turn(self, gaze: Gaze, relative: bool = False) -> Gaze:
-        result = self._turn(pan=float(gaze.pan), tilt=float(gaze.tilt), relative=relative)
+    def turn(self, gaze: Gaze, relative: bool = False, set_off: bool = False) -> Gaze:
+        pan, tilt = map(float, gaze)
+        result = self._turn(pan=pan, tilt=tilt, relative=relative, set_off=set_off)
         return Gaze(result.pan, result.tilt)
 
     def glimpse(self) -> Image:

@@ -63,7 +63,7 @@ class TargetAcquisition(Node):
     def _turn(self, goal: Any, result: Turn.Result) -> None:
         request = goal.request
         result.pan, result.tilt = self._acquirer.turn(
-            Gaze(request.pan, request.tilt), request.relative
+            Gaze(request.pan, request.tilt), request.relative, request.set_off
         )
         result.pan_limits, result.tilt_limits = zip(*self._acquirer.limits(), strict=True)
 

@@ -46,6 +46,8 @@ class DirectRig:
     def turn(self, gaze: Gaze) -> None:
         self._gaze = Gaze(*map(float, np.round(np.divide(gaze, D46_STEP)) * D46_STEP))
 
+    set_off = turn
+
     def peripheral(self) -> StereoView:
         lens = self.world.lens.binned(_BINNING)
         size = (lens.width, lens.height)

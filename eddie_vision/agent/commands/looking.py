@@ -25,8 +25,7 @@ def look_around(agent: Agent) -> str:
     """searches the head's whole range, and maps what is there"""
     agent.focus = agent.correct = None
     agent.orientation.prepare()
-    for _ in agent.cycle.search():
-        pass
+    agent.cycle.survey()
     agent.cycle.turn(Gaze())
     found = [entry for entry in agent.body.map.entries() if entry.current]
     return f"I found {inventory(found)}.{_faults(agent)}"
