@@ -13,14 +13,15 @@ import numpy as np
 
 from eddie_vision.arrays import Array, Image
 from eddie_vision.datasets.images import read_image
-from eddie_vision.gaze.matching import Match, Roi, match_region
+from eddie_vision.gaze.matching import Match, match_region
+from eddie_vision.gaze.rig import Box
 
-Matcher = Callable[[Image, Image, Roi], Match | None]
+Matcher = Callable[[Image, Image, Box], Match | None]
 SIDE, STRIDE = 40, 20
 DEVELOPMENT = slice(1, None, 3)  # of the scenes in file order; neighbours are alike
 
 
-def regions(truth: Array) -> Iterator[tuple[Roi, float]]:
+def regions(truth: Array) -> Iterator[tuple[Box, float]]:
     """Regions on one surface whose match lies inside the right image, with their disparity."""
     for y, x in product(*(range(0, size - SIDE + 1, STRIDE) for size in truth.shape)):
         block = truth[y : y + SIDE, x : x + SIDE]
@@ -30,7 +31,7 @@ def regions(truth: Array) -> Iterator[tuple[Roi, float]]:
                 yield (x, y, SIDE, SIDE), middle
 
 
-def correlation(left: Image, right: Image, roi: Roi) -> Match:
+def correlation(left: Image, right: Image, roi: Box) -> Match:
     """Plain normalised correlation, over the disparities from 0 up."""
     x, y, width, height = roi
     template, band = left[y : y + height, x : x + width], right[y : y + height, : x + width]

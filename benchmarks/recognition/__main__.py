@@ -19,11 +19,11 @@ from eddie_vision.learning.evidence import Evidence
 from eddie_vision.learning.fused import FusedRecognizer
 from eddie_vision.learning.measures import Measures
 from eddie_vision.learning.recognizer import View
+from eddie_vision.markdown import shown, table
 from eddie_vision.objects import presets
 from eddie_vision.objects.cues import CUES
-from eddie_vision.objects.evaluation import evaluate, shown, summary
+from eddie_vision.objects.evaluation import evaluate, summary
 from eddie_vision.places import default
-from eddie_vision.places.evaluation import table
 from eddie_vision.places.recognizer import views_of
 from eddie_vision.places.score import score
 

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from eddie_vision.arrays import Image
+from eddie_vision.arrays import Array, Image
 
 
 def relit(image: Image, random: np.random.Generator, strength: float = 1) -> Image:
@@ -49,6 +49,21 @@ def view_of(panorama: Image, pan: float, tilt: float, width_deg: float, size: in
     y = (np.arctan2(down, np.hypot(right, ahead)) / np.pi + 0.5) * panorama.shape[0]
     maps = x.astype(np.float32), y.astype(np.float32)
     return cv2.remap(panorama, *maps, cv2.INTER_CUBIC, borderMode=cv2.BORDER_WRAP)
+
+
+def pasted(
+    image: Image, alpha: Array, rooms: list[Image], random: np.random.Generator
+) -> tuple[Image, Array]:
+    """Near the centre of a room's view, at a third of its size to all of it; and where it is."""
+    size = [(400, 300), (300, 400), (348, 348)][random.integers(3)]
+    scale = 300 / len(image) * np.exp(random.uniform(-1.2, 0.3))
+    matrix = cv2.getRotationMatrix2D((len(image) / 2,) * 2, random.normal(0, 15), scale)
+    matrix[:, 2] += np.subtract(size, len(image)) / 2 + random.normal(0, 18, 2)
+    image = cv2.warpAffine(cv2.GaussianBlur(image, (0, 0), 0.3 / scale), matrix, size)
+    alpha = cv2.warpAffine(cv2.erode(alpha, None), matrix, size)
+    gaze = random.uniform((0, -0.9, 35), (7, 0, 65))
+    behind = view_of(rooms[random.integers(len(rooms))], gaze[0], gaze[1], gaze[2], 540)
+    return relit(before(image, alpha, behind[: size[1], : size[0]]), random, 0.5), alpha
 
 
 def stepped_aside(image: Image, random: np.random.Generator) -> Image:

@@ -8,8 +8,16 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from benchmarks.recognition.changes import before, by_night, moved, relit, stepped_aside, view_of
-from benchmarks.recognition.scans import pictures
+from benchmarks.recognition.changes import (
+    before,
+    by_night,
+    moved,
+    pasted,
+    relit,
+    stepped_aside,
+    view_of,
+)
+from benchmarks.recognition.scans import cut_outs, pictures
 from eddie_vision.arrays import Image
 from eddie_vision.datasets.images import list_images, read_image, shrink
 from eddie_vision.datasets.object_folder import ObjectFolder
@@ -45,6 +53,11 @@ def object_pictures(data: Path) -> dict[str, Pictures]:
             (scan.name, shrink(relit(image, random), int(random.integers(90, 300))))
             for image in images[6:]
         ]
+    sets["scans.far"] = [
+        (scan.name, pasted(*cut_out, rooms, random)[0])
+        for scan in sorted((data / "scenes/ycb").iterdir())
+        for cut_out in cut_outs(scan, list(random.uniform(0, 50, 5)), random)
+    ]
     sets["twins"], sets["twins.above"] = [], []
     backdrop = [np.full((8, 16, 3), (110, 120, 120), np.uint8)]
     for number, scan in enumerate(sorted((data / "scenes/ycb").iterdir())[::2] * 5):

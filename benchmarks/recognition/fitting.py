@@ -56,29 +56,31 @@ def fit_prior(played: Sequence[Played], kind: str) -> dict[str, Array]:
     known = np.array([label in each.labels for each in played for _, label in each.trials])
     spread = cue_spread(trials)
     weights = fit_weights(trials, 0 * spread, spread, STIFFNESS)
-
-    def best(evidence: Evidence) -> Array:
-        return evidence.scores[(evidence.scores @ weights).argmax()]
+    # Places have three sources only, and these richer terms do harm on one that is left out.
+    rich = kind == "objects"
+    scale = np.r_[1 / spread, rich / spread]
 
     # Each kind of episode has its own offset here, so that likeness learns only what tells known
     # from unknown within one memory.
     kinds = [f"{each.source} {each.kind}" for each in played for _ in each.trials]
     offsets = np.equal.outer(kinds, np.unique(kinds))
-    scores = np.array([np.r_[best(e) / spread, e.circumstances] for e, _ in trials])
-    fitted = _logistic(np.hstack([scores - scores.mean(axis=0), offsets]), known, len(spread), 100)
-    likeness = fitted[: len(spread)] / spread
+    scores = np.array([np.r_[e.standing(weights) * scale, e.circumstances] for e, _ in trials])
+    fitted = _logistic(np.hstack([scores - scores.mean(axis=0), offsets]), known, len(scale), 100)
+    slopes = fitted[: len(scale)] * scale
 
     familiar = [[e for e, _ in each.rehearsal.familiar] for each in played]
     levels = [
-        np.mean([np.mean([best(e) @ likeness for e in group]) for group in groups if group])
+        np.mean(
+            [np.mean([e.standing(weights) @ slopes for e in group]) for group in groups if group]
+        )
         for groups in (familiar, [each.rehearsal.strange for each in played])
     ]
-    prior = {"spread": spread, "weights": weights, "likeness": likeness, "levels": np.array(levels)}
+    prior = {"spread": spread, "weights": weights, "levels": np.array(levels)}
+    prior["likeness"], prior["lead"] = np.split(slopes, 2)
     fusions = [Fusion.learn(each.rehearsal, prior) for each in played]
     seen = [signs(e, f, prior) for p, f in zip(played, fusions, strict=True) for e, _ in p.trials]
     inputs = np.array(seen)
-    if kind == "places":  # with three sources only, these terms do harm on one that is left out
-        inputs[:, _CROWDING] = 0
+    inputs[:, _CROWDING] *= rich
     return prior | {"slopes": _logistic(inputs, known, RISING, 10)}
 
 

@@ -23,13 +23,12 @@ from eddie_vision.learning.gallery import reduced
 from eddie_vision.learning.measures import Measures
 from eddie_vision.learning.priors import FOLDER
 from eddie_vision.learning.recognizer import View
+from eddie_vision.markdown import shown, table
 from eddie_vision.objects import paper
 from eddie_vision.objects.default import ObjectRecognizer
-from eddie_vision.objects.evaluation import shown
 from eddie_vision.objects.index import ObjectIndex
 from eddie_vision.places.cues import PlaceIndex
 from eddie_vision.places.default import RoomRecognizer
-from eddie_vision.places.evaluation import table
 
 _FIGURES = ("accuracy", "auroc", "calibration_error")
 

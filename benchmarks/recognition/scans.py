@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from benchmarks.recognition.changes import before, view_of
-from eddie_vision.arrays import Image
+from eddie_vision.arrays import Array, Image
 
 _SIZE = 256
 _SCENE = """
@@ -34,7 +34,22 @@ def pictures(
     *,
     look_alike: bool = False,
 ) -> Iterator[Image]:
-    """One picture from each elevation; the side, distance, light and room are random.
+    """`cut_outs`, each before a random room."""
+    alone = cut_outs(scan, elevations_deg, random, look_alike=look_alike)
+    for (image, alpha), elevation in zip(alone, elevations_deg, strict=True):
+        room = rooms[random.integers(len(rooms))]
+        behind = view_of(room, random.uniform(0, 7), -np.radians(elevation) / 2, 60, _SIZE)
+        yield before(image, alpha, behind)
+
+
+def cut_outs(
+    scan: Path,
+    elevations_deg: list[float],
+    random: np.random.Generator,
+    *,
+    look_alike: bool = False,
+) -> Iterator[tuple[Image, Array]]:
+    """A picture and a silhouette from each elevation; the side, distance and light are random.
 
     A look-alike has slightly other proportions and tint, and turns in even steps in a steady light.
     """
@@ -55,6 +70,4 @@ def pictures(
             camera.elevation = -elevation
             renderer.update_scene(state, camera)
             image = cv2.cvtColor(renderer.render(), cv2.COLOR_RGB2BGR)
-            room = rooms[random.integers(len(rooms))]
-            behind = view_of(room, random.uniform(0, 7), -np.radians(elevation) / 2, 60, _SIZE)
-            yield before(image, image.any(axis=2), behind)
+            yield image, image.any(axis=2).astype(np.float32)

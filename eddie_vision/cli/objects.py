@@ -56,8 +56,7 @@ def train(args: argparse.Namespace) -> None:
 
 def recognize(args: argparse.Namespace) -> int:
     """Answers for every image that can be read; the exit status says whether that was all."""
-    from eddie_vision.datasets.images import expand_images
-    from eddie_vision.datasets.object_folder import ImageReader
+    from eddie_vision.datasets.images import ImageReader, expand_images
     from eddie_vision.learning.gallery import reduced
     from eddie_vision.learning.recognizer import View
     from eddie_vision.objects import presets

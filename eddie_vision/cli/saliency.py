@@ -33,31 +33,26 @@ def run(args: argparse.Namespace) -> int:
     from tqdm import tqdm
 
     from eddie_vision.attention.saliency import saliency
-    from eddie_vision.datasets.images import expand_images, read_image
+    from eddie_vision.datasets.images import ImageReader, expand_images
 
     if args.output.exists() and not args.output.is_dir():
         raise EddieError(f"{args.output} is not a folder")
     sources = list({path.resolve(): path for path in expand_images(args.images)}.values())
-    targets = [args.output / name for name in _map_names(sources)]
+    targets = {s: args.output / n for s, n in zip(sources, _map_names(sources), strict=True)}
     inputs = {path.resolve() for path in sources}
-    for target in targets:
+    for target in targets.values():
         if target.resolve() in inputs:
             raise EddieError(f"{target} is one of the images; name another folder")
         check_output(target, force=args.force)
-    failed = False
-    for source, target in zip(tqdm(sources, disable=None, leave=False), targets, strict=True):
-        try:
-            image = read_image(source)
-        except EddieError as error:  # the other images still get their maps
-            logging.error("%s", error)
-            failed = True
-            continue
+    reader = ImageReader()
+    for source, image in reader.read(tqdm(sources, disable=None, leave=False)):
+        target = targets[source]
         grey = (saliency(image, args.method) * 255).round().astype("uint8")
         with replacing(target) as draft:
             PIL.Image.fromarray(grey).save(draft, compress_level=1)
         if target.stem != source.stem:
             logging.warning("%s shares its stem with another image; its map is %s", source, target)
-    return int(failed)
+    return int(bool(reader.broken))
 
 
 def _map_names(sources: list[Path]) -> list[str]:

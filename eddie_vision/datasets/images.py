@@ -1,5 +1,7 @@
 """Image files and folders of them."""
 
+import logging
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import cv2
@@ -59,6 +61,27 @@ def read_image(path: Path) -> Image:
     if image is None:
         raise EddieError(f"{path}: not an image, or damaged")
     return image
+
+
+class ImageReader:
+    """Reads many images. One that is broken is named in the log, counted, and left out."""
+
+    def __init__(self) -> None:
+        self.broken: list[Path] = []
+
+    def read(self, paths: Iterable[Path]) -> Iterator[tuple[Path, Image]]:
+        good = 0
+        for path in paths:
+            try:
+                image = read_image(path)
+            except EddieError as error:
+                logging.warning("%s", error)
+                self.broken.append(path)
+            else:
+                good += 1
+                yield path, image
+        if self.broken:
+            logging.warning("left out %d of %d images", len(self.broken), good + len(self.broken))
 
 
 def shrink(image: Image, longest: int) -> Image:

@@ -1,12 +1,12 @@
 """Photos of objects, filed as `FOLDER/<label>/<image>`."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from eddie_vision.arrays import Image
-from eddie_vision.datasets.images import SUFFIXES, list_images, read_image
+from eddie_vision.datasets.images import SUFFIXES, ImageReader, list_images
 from eddie_vision.errors import EddieError
 from eddie_vision.names import check_name
 
@@ -18,27 +18,6 @@ class Photo:
     label: str
     pose: Path  # the image itself or, for near copies, the folder under the label that holds them
     image: Image
-
-
-class ImageReader:
-    """Reads many images. One that is broken is named in the log, counted, and left out."""
-
-    def __init__(self) -> None:
-        self.broken: list[Path] = []
-
-    def read(self, paths: Iterable[Path]) -> Iterator[tuple[Path, Image]]:
-        good = 0
-        for path in paths:
-            try:
-                image = read_image(path)
-            except EddieError as error:
-                logging.warning("%s", error)
-                self.broken.append(path)
-            else:
-                good += 1
-                yield path, image
-        if self.broken:
-            logging.warning("left out %d of %d images", len(self.broken), good + len(self.broken))
 
 
 class ObjectFolder:

@@ -11,10 +11,9 @@ from eddie_vision.arrays import Array, Image
 from eddie_vision.devices import encodings
 from eddie_vision.devices.calibration import CameraCalibration
 from eddie_vision.errors import EddieError
+from eddie_vision.gaze.rig import Box
 
 PERIPHERAL_WIDTH = 640  # at most
-
-Window = tuple[int, int, int, int]  # x, y, width, height
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +45,7 @@ class Frame:
             image = cv2.resize(whole_bins, (width, height), interpolation=cv2.INTER_AREA)
         return _binned(self.calibration, factor).rectify(image) if self.calibration else image
 
-    def foveal(self, window: Window) -> tuple[Image, Window]:
+    def foveal(self, window: Box) -> tuple[Image, Box]:
         """The part of the window that lies in the image, and where that is."""
         (x, y, width, height), size = window, self.size
         width, height = min(width, size[0] - x), min(height, size[1] - y)

@@ -8,11 +8,10 @@ import numpy as np
 from eddie_vision.arrays import Array, Image
 from eddie_vision.display.lettering import paste, tag
 from eddie_vision.display.shown import GAZE_COLOUR, Shown
-from eddie_vision.gaze.rig import Eye
+from eddie_vision.gaze.rig import Box, Eye
 
 _DARK, _LIGHT = (30, 26, 24), (240, 240, 240)
 _NEAREST = 0.05  # metres: points nearer than this project too far out to draw
-_Box = tuple[int, int, int, int]
 
 
 def draw_objects(image: Image, eye: Eye, objects: Iterable[Shown]) -> Image:
@@ -28,7 +27,7 @@ def draw_objects(image: Image, eye: Eye, objects: Iterable[Shown]) -> Image:
     for shown, hull in outlines:
         width = 1 if shown.gone else max(size // 7, 1)
         cv2.polylines(picture, [hull], True, shown.colour, width, cv2.LINE_AA)
-    taken: list[_Box] = []
+    taken: list[Box] = []
     for shown, hull in outlines:
         sprite = tag(shown.caption, size, shown.colour)
         taken.append(_place(sprite, cv2.boundingRect(hull), picture, taken))
@@ -84,7 +83,7 @@ def _letter_size(image: Image) -> int:
     return max(min(image.shape[1] // 38, image.shape[0] // 28), 9)
 
 
-def _place(sprite: Array, around: _Box, picture: Image, taken: list[_Box]) -> _Box:
+def _place(sprite: Array, around: Box, picture: Image, taken: list[Box]) -> Box:
     """Above the box, below it or further up: the first place that covers no other name."""
     height, width = sprite.shape[:2]
     left, top, across, down = around
@@ -94,5 +93,5 @@ def _place(sprite: Array, around: _Box, picture: Image, taken: list[_Box]) -> _B
     return min(boxes, key=lambda box: sum(_overlap(box, other) for other in taken))
 
 
-def _overlap(a: _Box, b: _Box) -> bool:
+def _overlap(a: Box, b: Box) -> bool:
     return all(a[i] < b[i] + b[i + 2] and b[i] < a[i] + a[i + 2] for i in (0, 1))

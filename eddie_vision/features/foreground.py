@@ -1,43 +1,94 @@
 """Which part of a view is the object."""
 
+from functools import cache
+from pathlib import Path
+
 import cv2
 import numpy as np
+from scipy.special import expit
 
 from eddie_vision.arrays import Array, Image
 from eddie_vision.features.embedding import Embedding
 from eddie_vision.features.vectors import unit
 
+READOUT = Path(__file__).with_name("foreground.npz")  # made by benchmarks.recognition.foreground
+
+
+@cache
+def _readout() -> dict[str, Array]:
+    with np.load(READOUT) as file:
+        return dict(file)
+
 
 def foreground(embedding: Embedding, mask: Image | None) -> Array:
-    """A weight in (0, 1] for each patch.
+    """A weight in (0, 1] for each patch. A hand that holds the object is no part of it."""
+    net, patches = _readout(), Patches(embedding, mask)
+    hand = patches.hand(net["hand"])
+    hidden = np.maximum(patches.signs(hand) @ net["first"] + net["first_bias"], 0)
+    chance = expit(hidden @ net["second"] + net["second_bias"]) * (1.01 - hand) + 1e-6
+    weights = np.clip((chance / chance.max() - 0.15) / 0.45, 0, 1) + 0.01 * chance + 1e-6
+    return (weights / weights.max()).reshape(patches.grid).astype(np.float32)
 
-    The object starts as what the network attends to inside the mask or, without one, near the
-    centre; the background starts as the border. Each then spreads to the patches that resemble it.
-    """
-    rows, columns = embedding.patches.shape[:2]
-    y, x = ((np.indices((rows, columns)).T + 0.5) / (rows, columns) * 2 - 1).T
-    expected = np.exp(-(x * x + y * y) / 0.4)
-    outside = np.maximum(abs(x), abs(y)) > 0.8
-    if mask is not None:
-        covered = cv2.resize(mask, (columns, rows), interpolation=cv2.INTER_AREA) / 255
-        expected = 0.7 * covered + 0.3 * expected * (0.2 + 0.8 * covered)
-        outside = outside | (cv2.dilate(covered, np.ones((3, 3))) == 0)
-    expected, border = expected.ravel(), _shares(outside.ravel() * (1.01 - expected.ravel()))
 
-    tokens = embedding.patches.reshape(rows * columns, -1)
-    tokens = unit(tokens - tokens.mean(axis=0))
-    alike = np.exp((tokens @ tokens.T - 1) / 0.2)
-    np.fill_diagonal(alike, 0.1)
-    heads = embedding.attention.reshape(-1, rows * columns)
-    attended = np.sqrt(heads / heads.sum(axis=1, keepdims=True)).mean(axis=0)
+class Patches:
+    """How a view's patches lie to each other, and to the mask or, without one, to the centre."""
 
-    thing, rest = _shares(attended * expected**2), border
-    for _ in range(3):
-        belief = alike @ thing / (alike @ (thing + rest))
-        thing = _shares(belief**2 * expected)
-        rest = (_shares((1 - belief) ** 2 * (1 - expected)) + border) / 2
-    weights = np.clip((belief - 0.5) / 0.35, 0, 1) + 0.02 * expected + 1e-6
-    return (weights / weights.max()).reshape(rows, columns).astype(np.float32)
+    def __init__(self, embedding: Embedding, mask: Image | None) -> None:
+        self.grid = rows, columns = embedding.patches.shape[:2]
+        self._places = (np.indices(self.grid).reshape(2, -1).T + 0.5) / self.grid * 2 - 1
+        self._expected = np.exp(-(self._places**2).sum(axis=1) / 0.4)
+        self._outside = abs(self._places).max(axis=1) > 0.8
+        self._covered = np.full(rows * columns, 0.5)
+        self._masked = mask is not None
+        if mask is not None:
+            covered = cv2.resize(mask, (columns, rows), interpolation=cv2.INTER_AREA) / 255
+            self._covered = covered.ravel()
+            self._expected = 0.7 * self._covered + self._expected * (0.06 + 0.24 * self._covered)
+            self._outside |= cv2.dilate(covered, np.ones((3, 3))).ravel() == 0
+        self._border = _shares(self._outside * (1.01 - self._expected))
+
+        self._tokens = unit(embedding.patches.reshape(rows * columns, -1))
+        centred = unit(self._tokens - self._tokens.mean(axis=0))
+        self._cosines = centred @ centred.T
+        self._alike = np.exp((self._cosines - 1) / 0.2)
+        np.fill_diagonal(self._alike, 0.1)
+        heads = embedding.attention.reshape(-1, rows * columns)
+        self._heads = heads / heads.mean(axis=1, keepdims=True)
+        self._attended = np.sqrt(self._heads).mean(axis=0) + 1e-6
+
+    def hand(self, probe: Array) -> Array:
+        return expit(self._tokens @ probe[:-1] + probe[-1])
+
+    def spread(self) -> Array:
+        """A first guess, which is too generous for a small object.
+
+        The object starts as what the network attends to where it is expected, and the background
+        as the border. Each then spreads to the patches that resemble it.
+        """
+        thing, rest = _shares(self._attended * self._expected**2), self._border
+        for _ in range(3):
+            belief = self._belief(thing, rest)
+            thing = _shares(belief**2 * self._expected)
+            rest = (_shares((1 - belief) ** 2 * (1 - self._expected)) + self._border) / 2
+        return belief
+
+    def signs(self, hand: Array) -> Array:
+        """Patches x what the readout sees. None but `hand` says what kind of thing a patch is."""
+        remote, kin = -np.log(self._expected), self._alike.sum(axis=1)
+        own = np.column_stack([remote, self._outside, np.log(self._attended), self._places])
+        of_kin = self._alike @ own / kin[:, None]
+        signs = [*np.log(self._heads + 0.01), remote, self._covered, self._masked, hand]
+        signs += [np.log(kin), *of_kin.T[:3], (of_kin[:, 3:] ** 2).sum(axis=1), self.spread()]
+        for sharpness in (1, 3, 6):  # a sharper start suits a smaller object
+            start = _shares((self._attended * self._expected) ** sharpness * (1.01 - hand))
+            belief, cosines = self._belief(start, self._border), self._cosines @ start
+            away = np.linalg.norm(self._places - start @ self._places, axis=1)
+            signs += [belief, cosines, away, start @ cosines]
+        signs += [_shares(belief**4) @ remote, cv2.blur(belief.reshape(self.grid), (3, 3)).ravel()]
+        return np.column_stack(np.broadcast_arrays(*signs))
+
+    def _belief(self, thing: Array, rest: Array) -> Array:
+        return self._alike @ thing / (self._alike @ (thing + rest))
 
 
 def bounds(weights: Array, image: Image, margin: float) -> tuple[slice, slice]:
@@ -61,4 +112,4 @@ def pixel_weights(image: Image, weights: Array) -> Array:
 
 
 def _shares(weights: Array) -> Array:
-    return (weights + 1e-12) / (weights + 1e-12).sum()
+    return (weights + 1e-30) / (weights + 1e-30).sum()

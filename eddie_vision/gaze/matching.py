@@ -15,8 +15,7 @@ import numpy as np
 from eddie_vision.arrays import Array, Image
 from eddie_vision.errors import EddieError
 from eddie_vision.gaze.correlation import Block, Details, Peak, detail
-
-Roi = tuple[int, int, int, int]  # x, y, width, height
+from eddie_vision.gaze.rig import Box
 
 SMALLEST = 8  # pixels a side; a thinner region has chance matches in every row
 _HALO = 16  # pixels around a block that its detail depends on
@@ -44,7 +43,7 @@ class _Candidate(NamedTuple):
 def match_region(
     left: Image,
     right: Image,
-    roi: Roi,
+    roi: Box,
     *,
     disparities: tuple[float, float] | None = None,
     mask: Array | None = None,

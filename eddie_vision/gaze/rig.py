@@ -1,7 +1,7 @@
 """Head geometry: between pixels and the head's base frame (x forward, y left, z up; metres)."""
 
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -156,11 +156,6 @@ class StereoView:
     def measures_depth(self) -> bool:
         """Whether this is a calibrated pair, whose rows line up."""
         return self.right is not None and self.metric
-
-    def with_eyes(self, **changes: Any) -> "StereoView":
-        """The same images, with those fields of both eyes replaced."""
-        right_eye = self.right_eye and replace(self.right_eye, **changes)
-        return replace(self, left_eye=replace(self.left_eye, **changes), right_eye=right_eye)
 
     def depth(self, disparity: Array | float) -> Array:
         """Depth from left x minus right x, each in its own image; infinite if too small."""

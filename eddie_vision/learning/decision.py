@@ -14,7 +14,7 @@ from scipy.special import expit, softmax
 from eddie_vision.arrays import Array
 from eddie_vision.learning.answer import Answer
 from eddie_vision.learning.evidence import Evidence
-from eddie_vision.learning.fusion import Fusion, Prior
+from eddie_vision.learning.fusion import Fusion, Prior, likeness
 
 RISING = 7  # the first so many signs can only speak for "known"
 
@@ -40,13 +40,13 @@ def believe(evidence: Evidence, fusion: Fusion, prior: Prior) -> Belief:
 
 def signs(evidence: Evidence, fusion: Fusion, prior: Prior) -> Array:
     """What the logistic model sees."""
-    fused, likeness = evidence.scores @ fusion.weights, evidence.scores @ prior["likeness"]
+    fused, alike = evidence.scores @ fusion.weights, evidence.scores @ prior["likeness"]
     best, second = np.resize(np.argsort(-fused, kind="stable"), 2)
-    rivals = 1 - evidence.known**-0.5  # a lead over few labels says little about strangers
+    rivals = evidence.rivalry
     match = np.array(
         [
-            likeness[best] - prior["levels"].mean(),
-            rivals * (likeness[best] - likeness[second]),
+            likeness(evidence, fusion.weights, prior) - prior["levels"].mean(),
+            rivals * (alike[best] - alike[second]),
             rivals * np.log1p(fused[best] - fused[second]),
         ]
     )

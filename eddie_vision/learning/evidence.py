@@ -18,6 +18,17 @@ class Evidence:
     known: int  # how many labels there are in all
     circumstances: Array  # facts about the question itself, such as that it is grey
 
+    @property
+    def rivalry(self) -> float:
+        """From 0 to 1: a lead over few labels says little about strangers."""
+        return 1 - self.known**-0.5
+
+    def standing(self, weights: Array) -> Array:
+        """Each cue's score of the label that fits best, and its lead over the other labels."""
+        best = (self.scores @ weights).argmax()
+        others = np.delete(self.scores, best, axis=0) if len(self.labels) > 1 else self.scores
+        return np.r_[self.scores[best], self.rivalry * (self.scores[best] - others.max(axis=0))]
+
 
 class Index(ABC):
     """Examples arranged for comparison. It is made anew after a change, so it must be cheap."""

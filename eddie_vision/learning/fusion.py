@@ -55,7 +55,7 @@ def rehearse(
 
 @dataclass(eq=False)
 class Fusion:
-    """The weights say which label fits best; the prior's `likeness` says how well that one fits."""
+    """The weights say which label fits best; `likeness` says how well that one fits."""
 
     weights: Array
     levels: Array  # how far above the prior's lies the likeness of familiar things, of strangers
@@ -71,7 +71,7 @@ class Fusion:
         # A rehearsal is easier than life, so it may shift weight between cues, but not add any.
         weights *= (prior["weights"] @ spread) / max(weights @ spread, 1e-9)
         familiar, strange = (
-            np.array([e.scores[(e.scores @ weights).argmax()] @ prior["likeness"] for e in group])
+            np.array([likeness(e, weights, prior) for e in group])
             for group in ([evidence for evidence, _ in rehearsal.familiar], rehearsal.strange)
         )
         levels = [
@@ -79,10 +79,15 @@ class Fusion:
             for found, usual in zip((familiar, strange), prior["levels"], strict=True)
         ]
         above: dict[str, list[float]] = {}
-        for (_, label), likeness in zip(rehearsal.familiar, familiar, strict=True):
-            above.setdefault(label, []).append(likeness - familiar.mean())
+        for (_, label), level in zip(rehearsal.familiar, familiar, strict=True):
+            above.setdefault(label, []).append(level - familiar.mean())
         own = {n: min(sum(x) / (len(x) + _LABEL_DOUBT), _HIGHEST) for n, x in above.items()}
         return cls(weights, np.minimum(levels, (_HIGHEST, np.inf)), own)
+
+
+def likeness(evidence: Evidence, weights: Array, prior: Prior) -> float:
+    """How well the best label fits. A stranger's cues seldom agree on one of its look-alikes."""
+    return float(evidence.standing(weights) @ np.r_[prior["likeness"], prior["lead"]])
 
 
 def cue_spread(trials: Sequence[Trial]) -> Array:

@@ -4,7 +4,8 @@ import json
 import os
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -40,17 +41,23 @@ class ModelFile:
     def load(cls, path: Path, kind: str) -> "ModelFile":
         if not path.is_file():
             raise EddieError(f"{path}: no such model file; `eddie {kind} train` makes one")
-        try:
-            with path.open("rb") as file, np.lib.npyio.NpzFile(file) as archive:
-                header = json.loads(archive[_HEADER].tobytes())
-                if header["format"] > FORMAT:
-                    raise EddieError(
-                        f"{path} has format {header['format']}, from a newer Eddie; "
-                        f"this one reads up to {FORMAT}"
-                    )
-                if header["kind"] != kind:
-                    raise EddieError(f"{path} is a model of {header['kind']}, not of {kind}")
-                arrays = {name: archive[name] for name in archive.files if name != _HEADER}
-                return cls(kind, header["preset"], header["settings"], arrays)
-        except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
-            raise EddieError(f"{path} is not an Eddie model, or is damaged") from error
+        with reading(path), path.open("rb") as file, np.lib.npyio.NpzFile(file) as archive:
+            header = json.loads(archive[_HEADER].tobytes())
+            if header["format"] > FORMAT:
+                raise EddieError(
+                    f"{path} has format {header['format']}, from a newer Eddie; "
+                    f"this one reads up to {FORMAT}"
+                )
+            if header["kind"] != kind:
+                raise EddieError(f"{path} is a model of {header['kind']}, not of {kind}")
+            arrays = {name: archive[name] for name in archive.files if name != _HEADER}
+            return cls(kind, header["preset"], header["settings"], arrays)
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Reports whatever a missing or misshapen part causes as damage to the model file."""
+    try:
+        yield
+    except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError) as error:
+        raise EddieError(f"{path} is not an Eddie model, or is damaged") from error

@@ -25,7 +25,8 @@ def prior(name: str, cues: tuple[str, ...]) -> dict[str, Array]:
     """The prior for these cues, in their order. A cue that it lacks has zeros."""
     fitted = stored(name)
     choice = np.array(cues)[:, None] == fitted["cues"]
-    return fitted | {field: choice @ fitted[field] for field in ("weights", "spread", "likeness")}
+    fields = ("weights", "spread", "likeness", "lead")
+    return fitted | {field: choice @ fitted[field] for field in fields}
 
 
 def projected(tokens: Array, name: str) -> Array:

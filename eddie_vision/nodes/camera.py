@@ -1,7 +1,6 @@
 """The camera driver. Each kind of camera is one module of `nodes/cameras/`."""
 
 import importlib
-import pkgutil
 from contextlib import closing
 from dataclasses import replace
 
@@ -24,8 +23,7 @@ class Camera(Driver):
 
     def create_source(self) -> CameraSource:
         """Declares the source's parameters and makes it, without opening it."""
-        kinds = [module.name for module in pkgutil.iter_modules(cameras.__path__)]
-        kind = declare(self, "source", "flea2", "The kind of camera", choices=kinds)
+        kind = declare(self, "source", "flea2", "The kind of camera", choices=cameras.KINDS)
         return importlib.import_module(f"{cameras.__name__}.{kind}").create(self)
 
     def drive(self) -> None:

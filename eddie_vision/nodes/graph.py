@@ -1,6 +1,5 @@
 """The one table of which nodes make each graph. The launch files and `eddie` both read it."""
 
-import pkgutil
 import tempfile
 import uuid
 from collections.abc import Mapping
@@ -32,9 +31,6 @@ class NodeSpec:
         return "/" + "/".join(filter(None, [namespace.strip("/"), self.namespace]))
 
 
-_CAMERAS = [found.name for found in pkgutil.iter_modules(cameras.__path__)]
-
-
 def _option(default: object, description: str, *choices: str) -> Any:
     return field(default=default, metadata={"description": description, "choices": choices})
 
@@ -43,7 +39,7 @@ def _option(default: object, description: str, *choices: str) -> Any:
 class Options:
     """Each is an argument of the launch files, and an option of `eddie run`."""
 
-    camera: str = _option("flea2", "The kind of camera", *_CAMERAS, "sim")
+    camera: str = _option("flea2", "The kind of camera", *cameras.KINDS, "sim")
     left: str = _option("", "The left or only camera: a GUID, a device or video file, or a topic")
     right: str = _option("", "The right camera, named in the same way")
     ptu: str = _option(

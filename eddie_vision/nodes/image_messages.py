@@ -20,7 +20,7 @@ def to_image_msg(image: Array, header: Header | None = None, encoding: str = "")
     return message
 
 
-def from_image_msg(message: ImageMsg) -> Image:
+def from_image_msg(message: ImageMsg | CompressedImage) -> Image:
     """8-bit colour, from any encoding. A bgr8 image shares the message's memory."""
     return encodings.decode(message)
 
@@ -41,7 +41,3 @@ def to_compressed_msg(
     message = CompressedImage(header=header or Header(), format=name)
     message.data.frombytes(data)
     return message
-
-
-def from_compressed_msg(message: CompressedImage) -> Image:
-    return encodings.decode(message)

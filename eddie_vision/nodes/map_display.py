@@ -22,6 +22,7 @@ from eddie_vision.nodes import markers
 from eddie_vision.nodes.display_feed import NEWEST_ONLY, SceneFeed
 from eddie_vision.nodes.display_messages import transform_msg
 from eddie_vision.nodes.image_messages import from_image_msg, to_image_msg
+from eddie_vision.nodes.node_options import declare_frame_prefix
 from eddie_vision.nodes.parameters import declare
 from eddie_vision.nodes.runtime import LATCHED
 
@@ -29,7 +30,7 @@ from eddie_vision.nodes.runtime import LATCHED
 class MapDisplay(Node):
     def __init__(self) -> None:
         super().__init__("map_display")
-        self._prefix = declare(self, "frame_prefix", "", "Goes before the name of each tf frame")
+        self._prefix = declare_frame_prefix(self)
         rate = declare(self, "hz", 5.0, "Updates a second, at most", between=(0.1, 60))
         self._feed = SceneFeed(self)
         self._stale = True

@@ -15,7 +15,11 @@ def declare_preset(node: Node) -> str:
     )
 
 
+def declare_frame_prefix(node: Node) -> str:
+    return declare(node, "frame_prefix", "", "Goes before each tf frame's name")
+
+
 def base_header(node: Node) -> Callable[[], Header]:
     """Makes headers for the head's base frame at the present time."""
-    frame = declare(node, "frame_prefix", "", "Goes before each tf frame's name") + BASE_FRAME
+    frame = declare_frame_prefix(node) + BASE_FRAME
     return lambda: Header(stamp=node.get_clock().now().to_msg(), frame_id=frame)

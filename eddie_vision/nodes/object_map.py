@@ -63,12 +63,13 @@ class ObjectMapNode(Node):
 
     def _update(self, request: UpdateMap.Request, response: UpdateMap.Response) -> None:
         with self._lock:
-            self._move_base()
+            moved = self._move_base()
             for observation in request.observation:
                 seen = observation_from_msg(observation)
                 response.id = self._map.add(seen, request.identity, request.confidence)
             self._map.review(request.present, request.absent, request.complete)
-            response.map = self._publish()
+            told = request.observation or request.present or request.absent or request.complete
+            response.map = self._publish() if moved or told else self._message()
 
     def _publishing(self, change: Callable[..., None]) -> Callable[..., None]:
         def changed(*arguments: Any) -> None:
@@ -77,11 +78,14 @@ class ObjectMapNode(Node):
 
         return changed
 
-    def _publish(self) -> msg.ObjectMap:
+    def _message(self) -> msg.ObjectMap:
         objects = [entry_msg(entry) for entry in self._map.entries()]
-        message = msg.ObjectMap(header=self._header(), objects=objects)
+        return msg.ObjectMap(header=self._header(), objects=objects)
+
+    def _publish(self) -> msg.ObjectMap:
+        message = self._message()
         self._publisher.publish(message)
-        self._health.values["objects"] = len(objects)
+        self._health.values["objects"] = len(message.objects)
         return message
 
     def _on_odometry(self, odometry: Odometry) -> None:

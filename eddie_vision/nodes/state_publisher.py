@@ -15,6 +15,7 @@ from eddie_vision.nodes.display_feed import Cameras
 from eddie_vision.nodes.display_messages import transform_msg
 from eddie_vision.nodes.health import Health
 from eddie_vision.nodes.joint_history import MODEL_TOPIC
+from eddie_vision.nodes.node_options import declare_frame_prefix
 from eddie_vision.nodes.parameters import declare
 from eddie_vision.nodes.runtime import LATCHED
 
@@ -22,7 +23,7 @@ from eddie_vision.nodes.runtime import LATCHED
 class StatePublisher(Node):
     def __init__(self) -> None:
         super().__init__("state_publisher")
-        self._prefix = declare(self, "frame_prefix", "", "Goes before the name of each tf frame")
+        self._prefix = declare_frame_prefix(self)
         self._baseline = declare(
             self, "baseline", 0.0, "Metres between the cameras; 0 asks them", between=(0, 10)
         )

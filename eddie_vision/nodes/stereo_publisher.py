@@ -19,6 +19,7 @@ from eddie_vision.devices.encodings import JPEG_QUALITY, image_size
 from eddie_vision.devices.views import Frame
 from eddie_vision.errors import EddieError
 from eddie_vision.nodes.image_messages import to_compressed_msg, to_image_msg
+from eddie_vision.nodes.node_options import declare_frame_prefix
 from eddie_vision.nodes.parameters import declare
 from eddie_vision.nodes.runtime import serve
 from eddie_vision.nodes.stereo_messages import to_camera_info
@@ -47,7 +48,7 @@ class StereoPublisher:
     def __init__(self, node: Node, calibration: Calibration | None = None) -> None:
         self.calibration = calibration or Calibration()  # of exposures that bring none
         self.trouble = ""  # why no exposures come, if the owner knows
-        prefix = declare(node, "frame_prefix", "", "Goes before each tf frame's name")
+        prefix = declare_frame_prefix(node)
         quality = declare(
             node, "jpeg_quality", JPEG_QUALITY, "Of the compressed topics", between=(1, 100)
         )

@@ -13,7 +13,7 @@ from eddie_vision.objects.index import ObjectIndex
 class ObjectRecognizer(FusedRecognizer):
     kind, preset = "objects", "default"
     longest = 400
-    cues, version = CUES, 2
+    cues, version = CUES, 3
     sure, sure_unknown = 0.7, 0.7
     describe = staticmethod(describe)
 

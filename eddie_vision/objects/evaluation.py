@@ -11,7 +11,7 @@ from eddie_vision.datasets.object_folder import Photo
 from eddie_vision.learning.answer import Answer
 from eddie_vision.learning.measures import Measures
 from eddie_vision.learning.recognizer import Recognizer, View
-from eddie_vision.places.evaluation import table
+from eddie_vision.markdown import shown, table
 
 T = TypeVar("T")
 MANY = 5  # views in the paper's multi-view tests
@@ -86,10 +86,6 @@ def summary(one: Results, many: Results) -> str:
     figures = [results.measures().figures() for results in (one, many)]
     rows = [("", "one view", "five views"), ("questions", len(one.answers), len(many.answers))]
     return table([*rows, *([t, *(shown(f[key]) for f in figures)] for key, t in _TITLES.items())])
-
-
-def shown(figure: float | None) -> str:
-    return "-" if figure is None else f"{figure:.3f}"
 
 
 def plot(results: Results, path: Path) -> None:

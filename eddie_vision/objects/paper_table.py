@@ -8,10 +8,10 @@ import numpy as np
 from eddie_vision.arrays import Array
 from eddie_vision.datasets.object_folder import Photo
 from eddie_vision.learning.recognizer import View
+from eddie_vision.markdown import shown, table
 from eddie_vision.objects.bag_of_features import Prototypes
-from eddie_vision.objects.evaluation import MANY, batches, shown
+from eddie_vision.objects.evaluation import MANY, batches
 from eddie_vision.objects.paper import BagIndex, PaperRecognizer
-from eddie_vision.places.evaluation import table
 
 Rates = dict[str, float | None]  # by classifier; None if nothing could be asked
 _SIZES = {"one view": 1, "five views": MANY}

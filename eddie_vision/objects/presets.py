@@ -6,7 +6,7 @@ from eddie_vision.datasets.object_folder import ObjectFolder
 from eddie_vision.errors import EddieError
 from eddie_vision.jobs import progress
 from eddie_vision.learning.fused import FusedRecognizer
-from eddie_vision.learning.model_file import ModelFile
+from eddie_vision.learning.model_file import ModelFile, reading
 from eddie_vision.learning.recognizer import View
 
 
@@ -33,9 +33,7 @@ def train(folder: Path, preset: str = "default") -> FusedRecognizer:
 
 def load(path: Path) -> FusedRecognizer:
     file = ModelFile.load(path, "objects")
-    try:
+    with reading(path):
         recognizer = empty(file.preset)
         recognizer.read(file)
-    except (KeyError, IndexError, TypeError, ValueError) as error:
-        raise EddieError(f"{path} is not an Eddie model, or is damaged") from error
     return recognizer

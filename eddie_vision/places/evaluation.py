@@ -1,13 +1,13 @@
 """One run of a recognizer over a labelled sequence: its score, run file, matrix and plot."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import cycle
 from pathlib import Path
 
 from eddie_vision.learning.answer import Answer
+from eddie_vision.markdown import table
 from eddie_vision.places.score import Score, score
 
 UNKNOWN, UNCERTAIN = "(unknown)", "(uncertain)"
@@ -44,14 +44,6 @@ class Run:
             for title, room in zip(titles, self.known + others, strict=True)
         ]
         return table([heading, *rows])
-
-
-def table(rows: Iterable[Iterable[object]]) -> str:
-    """Markdown that also lines up in a terminal. The first row is the heading."""
-    cells = [[re.sub(r"([\\|<\[*`])", r"\\\1", str(cell)) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    lines = ["| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in cells]
-    return "\n".join([lines[0], "|" + "".join("-" * (w + 2) + "|" for w in widths), *lines[1:]])
 
 
 def plot_runs(runs: Mapping[str, Run], path: Path) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from eddie_vision.datasets.frames import FrameSequence
 from eddie_vision.errors import EddieError
-from eddie_vision.learning.model_file import ModelFile
+from eddie_vision.learning.model_file import ModelFile, reading
 from eddie_vision.places.recognizer import PlaceRecognizer
 
 PRESETS = ("default", "picsom")
@@ -33,14 +33,12 @@ def train(
 def load(path: Path, combine: str | None = None) -> PlaceRecognizer:
     """`combine` replaces a picsom model's own way to combine the two cameras."""
     file = ModelFile.load(path, "places")
-    try:
+    with reading(path):
         if combine:
             if file.preset != "picsom":
                 raise EddieError(f"{path}: only a picsom model has ways to combine the cameras")
             file = replace(file, settings={**file.settings, "combination": combine})
         return _module(file.preset).from_file(file)
-    except (KeyError, IndexError, TypeError, ValueError) as error:
-        raise EddieError(f"{path} is not an Eddie model, or is damaged") from error
 
 
 def empty() -> PlaceRecognizer:

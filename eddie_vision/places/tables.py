@@ -9,7 +9,8 @@ import numpy as np
 from eddie_vision.arrays import Array
 from eddie_vision.datasets.frames import FrameSequence
 from eddie_vision.features.picsom import FEATURES
-from eddie_vision.places.evaluation import Run, plot_runs, table
+from eddie_vision.markdown import table
+from eddie_vision.places.evaluation import Run, plot_runs
 from eddie_vision.places.extraction import Described, Survey
 from eddie_vision.places.picsom import Course, PicsomRecognizer, combined
 from eddie_vision.places.stereo import CAMERAS, COMBINATIONS

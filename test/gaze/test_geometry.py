@@ -1,5 +1,4 @@
 from contextlib import closing
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -72,9 +71,7 @@ def test_the_head_finds_its_skew_and_an_unknown_focal_length():
         true_view = rig.peripheral
 
         def misjudged():
-            return true_view().with_eyes(
-                lens=replace(world.lens.binned(2), focal=world.lens.focal / 2.4)
-            )
+            return HeadModel(zoom=1 / 1.2).correct(true_view())
 
         rig.peripheral = misjudged
         model, _ = calibrate(rig, rig)

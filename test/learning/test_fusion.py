@@ -13,7 +13,7 @@ from eddie_vision.learning.matching import agreeing_keypoints, agreeing_patches
 from eddie_vision.learning.measures import Measures
 from eddie_vision.learning.priors import stored
 
-PRIOR = {name: np.ones(2) for name in ("weights", "spread", "likeness", "levels")}
+PRIOR = {name: np.ones(2) for name in ("weights", "spread", "likeness", "lead", "levels")}
 
 
 class Nearest(Index):

@@ -14,7 +14,7 @@ from eddie_vision.errors import EddieError
 from eddie_vision.gaze.rig import ASSUMED_BASELINE, ASSUMED_FIELD_OF_VIEW, Gaze, Lens
 from eddie_vision.nodes import stereo_publisher
 from eddie_vision.nodes.calls import Service, wait_until
-from eddie_vision.nodes.image_messages import from_compressed_msg, from_image_msg
+from eddie_vision.nodes.image_messages import from_image_msg
 from eddie_vision.nodes.stereo_messages import stereo_view
 from eddie_vision.nodes.stereo_publisher import StereoPublisher
 
@@ -59,7 +59,7 @@ def test_every_topic_carries_the_exposure_under_one_stamp(ros, publisher):
         (7, "stereo_right_optical_frame")
     }
     assert np.array_equal(from_image_msg(raw), RIGHT)
-    assert np.abs(from_compressed_msg(compressed).astype(int) - RIGHT).mean() < 4
+    assert np.abs(from_image_msg(compressed).astype(int) - RIGHT).mean() < 4
     assert info.p[3] == pytest.approx(-0.1 * LENS.focal)
     assert (small.width, small.height, small_info.binning_x) == (512, 384, 2)
 

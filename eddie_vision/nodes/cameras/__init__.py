@@ -2,3 +2,7 @@
 
 Each has `create(node) -> CameraSource`, which declares its parameters.
 """
+
+import pkgutil
+
+KINDS = [found.name for found in pkgutil.iter_modules(__path__)]
