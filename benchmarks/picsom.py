@@ -11,6 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from benchmarks import DATA
 from benchmarks.walks import Walk, photos
 from eddie_vision.cli.main import main as eddie
 from eddie_vision.datasets.images import list_images
@@ -57,7 +58,7 @@ def growth(frames: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", choices=(*TESTS, "tours", "growth"))
-    parser.add_argument("--data", type=Path, default=Path("../shared/data"))
+    parser.add_argument("--data", type=Path, default=DATA)
     parser.add_argument("-o", "--output", type=Path, default=Path("build/picsom"))
     parser.add_argument("--frames", type=int, default=4000)
     args = parser.parse_args()

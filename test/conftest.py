@@ -1,9 +1,10 @@
 """Fixtures that every test may use."""
 
 import uuid
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+import joblib
 import pytest
 from hypothesis import settings
 
@@ -33,6 +34,21 @@ def ros_environment():
     """This host only, in a domain of the test run's own."""
     with private_environment() as environment:
         yield environment
+
+
+@pytest.fixture
+def dask_workers():
+    """Within it, joblib's work goes to two worker processes."""
+    distributed = pytest.importorskip("distributed")
+    settings = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+
+    @contextmanager
+    def running():
+        cluster = distributed.LocalCluster(n_workers=2, **settings)
+        with cluster, distributed.Client(cluster), joblib.parallel_backend("dask"):
+            yield
+
+    return running
 
 
 class Ros:

@@ -4,8 +4,6 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import numpy as np
-
 from benchmarks.speed.recognition import photos
 from eddie_vision.objects import cues, presets
 from eddie_vision.objects.candidates import Candidates
@@ -24,7 +22,7 @@ def main() -> None:
     recognizer.study(shown)
     views = [view for _, _, view in shown]
     sights, index = [*map(look, views)], recognizer.index()
-    asked = [Candidates(index, np.arange(7), e.description, True) for e in recognizer.examples]
+    asked = [Candidates(index, index.members, e.description, True) for e in recognizer.examples]
     print(f"the network and the foreground: {milliseconds(look, views):.1f} ms")
     for module in cues.MODULES:
         scoring = milliseconds(module.score, asked) if module in cues.SCORERS else 0

@@ -1,9 +1,12 @@
 """Times two ways of doing one job, turn and turn about."""
 
+import os
 import statistics
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+
+from threadpoolctl import threadpool_limits
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,12 @@ class Case:
 
 
 HEADER = "| Work | Eddie | Beside | Its time | Ratio | Target | Note |\n" + "|---" * 7 + "|"
+
+
+def as_in_a_node() -> None:
+    """Keeps the libraries to one thread, from before the network's first use."""
+    os.environ["OMP_NUM_THREADS"] = "1"
+    threadpool_limits(1)
 
 
 def _seconds(call: Callable[[], object]) -> float:

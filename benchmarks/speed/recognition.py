@@ -3,21 +3,17 @@
 The PyTorch rows need `pip install torch transformers`, and are left without a peer otherwise.
 """
 
-import importlib.util
 import itertools
-import subprocess
-import sys
-import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import cv2
 import numpy as np
 from skimage import data
 from sklearn.cluster import MiniBatchKMeans
 
+from benchmarks import plain_dinov2
 from benchmarks.recognition.changes import before, moved, relit
 from benchmarks.speed.harness import Case
 from eddie_vision.arrays import Array, Image
@@ -31,7 +27,6 @@ from eddie_vision.objects.paper import SAMPLE, WORDS, PaperRecognizer
 from eddie_vision.places import default as places
 
 _RANDOM = np.random.default_rng(0)
-_TORCH = "DINOv2-small alone, PyTorch, 224 px"
 
 
 def photos(labels: int, each: int) -> list[tuple[str, int, View]]:
@@ -69,17 +64,7 @@ def asking(recognizer: FusedRecognizer, images: list[Image]) -> Callable[[], obj
 
 
 def pytorch(image: Image) -> Callable[[], object] | None:
-    if not all(map(importlib.util.find_spec, ("torch", "transformers"))):
-        return None
-    torch, transformers = map(importlib.import_module, ("torch", "transformers"))
-    model = transformers.Dinov2Model.from_pretrained("facebook/dinov2-small")
-
-    def embed() -> object:
-        pixels = cv2.resize(image, (224, 224), interpolation=cv2.INTER_AREA).astype(np.float32)
-        with torch.inference_mode():
-            return model(torch.from_numpy(pixels / 255).permute(2, 0, 1)[None])
-
-    return embed
+    return partial(plain_dinov2.network(), image) if plain_dinov2.INSTALLED else None
 
 
 def grown(recognizer: FusedRecognizer, copies: int) -> FusedRecognizer:
@@ -101,10 +86,10 @@ def default_cases(shown: list[tuple[str, int, View]], asked: list[Image]) -> Ite
     sizes = {"348 x 348": asked, "12 megapixels": large}
     for title, images in sizes.items():
         work = f"Default object recognition, 25 objects, {title}, Python"
-        yield Case(work, asking(objects, images), _TORCH, pytorch(images[0]), "2x", 21)
+        yield Case(work, asking(objects, images), plain_dinov2.NAME, pytorch(images[0]), "2x", 21)
     frames = [cv2.resize(image, (640, 480)) for image in asked]
     work = "Default place recognition, 640 x 480, Python"
-    yield Case(work, asking(rooms, frames), _TORCH, peer, "2x", 21)
+    yield Case(work, asking(rooms, frames), plain_dinov2.NAME, peer, "2x", 21)
 
     thousand, take, lessons = grown(objects, 40), fresh(asked), itertools.count(1)
     work = "Default object recognition, 1,000 objects of 8 photos, Python"
@@ -115,13 +100,6 @@ def default_cases(shown: list[tuple[str, int, View]], asked: list[Image]) -> Ite
         recognizer.teach(f"new {lesson}", [View(take()) for _ in range(4)], lesson)
         recognizer.recognize([View(take())])
 
-    with tempfile.TemporaryDirectory() as folder:
-        model, image = Path(folder, "model"), Path(folder, "image.jpg")
-        objects.save(model)
-        cv2.imwrite(str(image), asked[0])
-        command = [Path(sys.executable).with_name("eddie"), "objects", "recognize", model, image]
-        work = "Default object recognition, one image, command line"
-        yield Case(work, lambda: subprocess.check_output([*map(str, command)]), repeats=3)
     few = presets.empty()
     few.study(shown[:40])
     work = "Teaching 4 views and the next answer, {} objects, Python"

@@ -12,7 +12,7 @@ from eddie_vision.attention.inhibition import inhibit, review
 from eddie_vision.attention.novelty import Novelty
 from eddie_vision.attention.regions import Glance, Region, salient_regions
 from eddie_vision.attention.saliency import saliency
-from eddie_vision.attention.things import Thing, depth_and_saliency, find_things
+from eddie_vision.attention.things import Thing, find_things
 from eddie_vision.gaze.rig import HEAD_CENTRE, StereoView
 from eddie_vision.memory.map_entry import Entry
 from eddie_vision.memory.shape import Shape
@@ -35,15 +35,13 @@ def attend(
     """
     depth: NearDepth | None
     if view.measures_depth and preset != "paper":
-        depth, salience = depth_and_saliency(view)
+        things, depth, salience = find_things(view)
     else:
         depth, salience = None, saliency(view.left, "icl" if preset == "paper" else "default")
     verdicts = review(view, depth, entries)
     known = [entry.shape for entry in verdicts.suppressed] if inhibited else []
     if depth:
-        regions = [
-            _region(view, thing, depth, salience) for thing in find_things(view, depth, salience)
-        ]
+        regions = [_region(view, thing, depth, salience) for thing in things]
         regions.sort(key=lambda region: -region.saliency)
         absent = [
             e for e in verdicts.absent if not any(e.shape.covers(r.position) for r in regions)

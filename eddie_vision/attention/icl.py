@@ -1,5 +1,6 @@
 """Saliency as incremental coding length (Hou and Zhang, 2008): rare features draw the eye."""
 
+import threading
 from functools import cache
 from pathlib import Path
 
@@ -8,11 +9,24 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from eddie_vision.arrays import Array, Image
+from eddie_vision.threads import in_halves
 
 SIZE = (120, 80)
 PATCH = 8
 BLUR = 3.0  # pixels at SIZE
 _ROWS = 8  # of patches, filtered together
+_ACROSS, _DOWN = SIZE[0] - PATCH + 1, SIZE[1] - PATCH + 1  # patches
+
+
+class _Space(threading.local):
+    """Each thread keeps its large arrays: fresh memory would cost as much as the sums do."""
+
+    def __init__(self) -> None:
+        self.responses = np.empty((_DOWN, _ACROSS, 3 * PATCH**2), np.float32)
+        self.products = np.empty((_ROWS + PATCH - 1, *self.responses.shape[1:]), np.float32)
+
+
+_SPACE = _Space()
 
 
 @cache
@@ -23,28 +37,30 @@ def filters() -> Array:
 
 def icl_saliency(image: Image) -> Array:
     """A map of `SIZE`, on no fixed scale."""
-    responses = _responses(cv2.resize(image, SIZE, interpolation=cv2.INTER_AREA))
-    activity = np.ones(len(responses), np.float32) @ responses
-    of_patches = (responses @ _energy(activity)).reshape(-1, SIZE[0] - PATCH + 1)
+    small = cv2.resize(image, SIZE, interpolation=cv2.INTER_AREA)
+    lines = np.pad(small.reshape(len(small), -1), ((0, -_DOWN % _ROWS), (0, 0))) / np.float32(255)
+    responses = _SPACE.responses
+
+    def respond(row: int) -> Array:
+        return _respond(lines[row:], responses[row : row + _ROWS])
+
+    activity = np.sum(in_halves(respond, range(0, _DOWN, _ROWS)), axis=0)
+    of_patches = responses @ _energy(activity)
     padded = np.pad(of_patches, ((PATCH - 1, 0), (PATCH - 1, 0)))
     of_pixels = cv2.blur(padded, (PATCH, PATCH), anchor=(0, 0), borderType=cv2.BORDER_CONSTANT)
     return cv2.GaussianBlur(of_pixels**2, (0, 0), BLUR)
 
 
-def _responses(small: Image) -> Array:
-    """r = |W x| for every patch x, one a row."""
+def _respond(lines: Array, out: Array) -> Array:
+    """Writes r = |W x| for each patch x of the first few rows, and gives each filter's sum."""
     from_lines, weights, to_responses = _toom_cook()
-    rows, columns = SIZE[1] - PATCH + 1, SIZE[0] - PATCH + 1
-    lines = np.pad(small.reshape(len(small), -1), ((0, -rows % _ROWS), (0, 0))) / np.float32(255)
-    responses = np.empty((rows, columns * len(filters())), np.float32)
-    products = np.empty((len(weights), columns, len(filters())), np.float32)
-    for row in range(0, rows, _ROWS):
-        mixed = from_lines @ lines[row : row + len(weights)]
-        np.matmul(sliding_window_view(mixed, 3 * PATCH, axis=1)[:, ::3].copy(), weights, products)
-        block = responses[row : row + _ROWS]
-        np.matmul(to_responses[: len(block)], products.reshape(len(weights), -1), block)
-        np.abs(block, block)
-    return responses.reshape(rows * columns, -1)
+    mixed, products = from_lines @ lines[: len(weights)], _SPACE.products
+    np.matmul(sliding_window_view(mixed, 3 * PATCH, axis=1)[:, ::3].copy(), weights, products)
+    np.matmul(
+        to_responses[: len(out)], products.reshape(len(weights), -1), out.reshape(len(out), -1)
+    )
+    rows = np.abs(out, out).reshape(-1, out.shape[-1])
+    return np.ones(len(rows), np.float32) @ rows
 
 
 @cache

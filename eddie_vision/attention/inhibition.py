@@ -80,12 +80,15 @@ def _altered_share(image: Image, pixels: Array, colours: Array) -> float:
     corner = np.maximum([x, y] + _SHIFTS[0, 0], 0)
     window = image[corner[1] : y + height + _SHIFTS.max(), corner[0] : x + width + _SHIFTS.max()]
     shifted = np.clip(pixels.astype(int) - corner + _SHIFTS, 0, np.array(window.shape[1::-1]) - 1)
-    at = shifted[..., 1], shifted[..., 0]
-    gain = np.median((window[at][len(_SHIFTS) // 2] + 8.0) / (colours + 8.0), axis=0)
+    at = shifted[..., 1] * window.shape[1] + shifted[..., 0]
+    gain = np.median((window.reshape(-1, 3)[at[len(_SHIFTS) // 2]] + 8.0) / (colours + 8.0), axis=0)
     expected, around = colours * gain, np.ones((5, 5), np.uint8)
-    darkest, lightest = cv2.erode(window, around)[at], cv2.dilate(window, around)[at]
-    unlike = np.maximum(darkest - expected, expected - lightest) > 12 + 0.1 * expected
-    return float(unlike.any(axis=2).mean(axis=1).min())
+    darkest, lightest = (
+        f(window, around).reshape(-1, 3).take(at, 0) for f in (cv2.erode, cv2.dilate)
+    )
+    slack = 12 + 0.1 * expected
+    unlike = (darkest > expected + slack) | (lightest < expected - slack)
+    return float((unlike[..., 0] | unlike[..., 1] | unlike[..., 2]).mean(axis=1).min())
 
 
 def _occupancy(

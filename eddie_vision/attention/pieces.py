@@ -26,10 +26,14 @@ THINNEST_THING = 0.022  # metres across
 _VIVID = 0.5
 
 
-def cut(view: StereoView, depth: NearDepth, salience: Array) -> list[Array]:
-    """`salience` is the learned saliency map, on which supports and stereo's errors are dull."""
+def solids_of(view: StereoView, depth: NearDepth) -> list[Array]:
+    """What is near, less legs, walls and table tops."""
     stout = [piece[_is_stout(view, depth, piece)] for piece in pieces_of(depth.samples())]
-    solids = [piece for part in stout for piece in _without_planes(view, part, planes=4)]
+    return [piece for part in stout for piece in _without_planes(view, part, planes=4)]
+
+
+def cut(view: StereoView, solids: list[Array], salience: Array) -> list[Array]:
+    """`salience` is the learned saliency map, on which supports and stereo's errors are dull."""
     lively = [p for solid in solids for p in pieces_of(solid[_at(salience, solid) > _DULL])]
     parts = [part for piece in lively for part in _off_its_slab(view, salience, piece)]
     cores = [core for part in parts for core in _cores(view, salience, part)]

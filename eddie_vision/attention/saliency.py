@@ -7,6 +7,7 @@ from eddie_vision.arrays import Array, Image
 from eddie_vision.attention.icl import icl_saliency
 from eddie_vision.attention.learned import learned_saliency
 from eddie_vision.errors import EddieError
+from eddie_vision.threads import one_blas_thread
 
 METHODS = {"default": learned_saliency, "icl": icl_saliency}
 
@@ -16,7 +17,8 @@ def saliency(image: Image, method: str = "default") -> Array:
     if method not in METHODS:
         raise EddieError(f"the saliency method is one of {', '.join(METHODS)}, not {method!r}")
     height, width = image.shape[:2]
-    if np.array_equal(image[1:], image[:-1]) and (image[0] == image[0, 0]).all():
+    if (image[0] == image[0, 0]).all() and np.array_equal(image[1:], image[:-1]):
         return np.zeros((height, width), np.float32)
-    full = cv2.resize(METHODS[method](image), (width, height), interpolation=cv2.INTER_LINEAR)
-    return full / np.float32(max(full.max(), 1e-30))
+    with one_blas_thread():
+        full = cv2.resize(METHODS[method](image), (width, height), interpolation=cv2.INTER_LINEAR)
+    return np.divide(full, np.float32(max(full.max(), 1e-30)), out=full)

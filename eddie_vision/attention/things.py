@@ -1,6 +1,5 @@
 """Cuts a calibrated stereo view into whole things: near, of a thing's size, off their supports."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import cv2
@@ -8,15 +7,15 @@ import numpy as np
 
 from eddie_vision.arrays import Array, Image
 from eddie_vision.attention.depth import NearDepth, near_depth
-from eddie_vision.attention.pieces import THINNEST_THING, cut, pieces_of, points_of
+from eddie_vision.attention.pieces import THINNEST_THING, cut, pieces_of, points_of, solids_of
 from eddie_vision.attention.saliency import saliency
 from eddie_vision.attention.supports import LARGEST_THING, extent
 from eddie_vision.gaze.rig import Box, StereoView
 from eddie_vision.memory.shape import Shape
+from eddie_vision.threads import side_by_side
 
 _SMALLEST_AREA, _SCRAP_AREA = 0.0009, 0.002  # square metres
 _BORDER = 12  # pixels
-_MATCHER = ThreadPoolExecutor(1)
 _FEWEST_HELD = 600  # pixels
 _HAND_SPAN = 0.15  # metres
 
@@ -49,21 +48,21 @@ class Thing:
         return not hidden and _area(view, self.points) > _SCRAP_AREA
 
 
-def depth_and_saliency(view: StereoView) -> tuple[NearDepth, Array]:
-    """What `find_things` needs, each worked out on a core of its own."""
-    depth = _MATCHER.submit(near_depth, view)
-    salience = saliency(view.left)
-    return depth.result(), salience
+def find_things(view: StereoView) -> tuple[list[Thing], NearDepth, Array]:
+    """The things; and the depth and saliency behind them, each worked out on a core of its own."""
 
+    def by_stereo() -> tuple[NearDepth, list[Array]]:
+        depth = near_depth(view)
+        return depth, solids_of(view, depth)
 
-def find_things(view: StereoView, depth: NearDepth, salience: Array) -> list[Thing]:
-    parts = [(part, points_of(view, part)) for part in cut(view, depth, salience)]
+    (depth, solids), salience = side_by_side(by_stereo, lambda: saliency(view.left))
+    parts = [(part, points_of(view, part)) for part in cut(view, solids, salience)]
     things = [
         Thing(_filled(part, depth), part, points)
         for part, points in parts
         if _is_thing_sized(points, view)
     ]
-    return [thing for thing in things if not _is_scrap(view, thing, things)]
+    return [thing for thing in things if not _is_scrap(view, thing, things)], depth, salience
 
 
 def _is_scrap(view: StereoView, thing: Thing, things: list[Thing]) -> bool:

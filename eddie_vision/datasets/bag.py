@@ -1,6 +1,7 @@
 """A rosbag2 as a sequence. It needs no ROS, and holds half a second of messages at a time."""
 
 import itertools
+import logging
 import re
 from collections import deque
 from collections.abc import Generator, Iterator, Mapping
@@ -16,6 +17,7 @@ from eddie_vision.datasets.frames import NAME_TOPIC, ROOM_TOPIC, SECOND, Frame, 
 from eddie_vision.datasets.timeline import Timeline
 from eddie_vision.devices.calibration import Calibration, CameraCalibration
 from eddie_vision.devices.camera import SIDES
+from eddie_vision.devices.camera_info import from_camera_info
 from eddie_vision.devices.encodings import decode
 from eddie_vision.errors import EddieError
 from eddie_vision.names import check_name
@@ -80,12 +82,10 @@ class Bag(FrameSequence):
             return None
         with closing(self._messages({topic: "info"})) as messages:
             info = next(messages)[1].message
-        k, r, p = (matrix.reshape(3, -1) for matrix in (info.k, info.r, info.p))
         try:
-            return CameraCalibration(
-                info.width, info.height, k, info.d, r, p, info.distortion_model
-            )
-        except EddieError:  # an uncalibrated camera's matrices are zero
+            return from_camera_info(info)
+        except EddieError as error:
+            logging.warning("%s: %s is not used: %s", self.path, topic, error)
             return None
 
     def _read(self) -> Iterator[Frame | EddieError]:

@@ -10,7 +10,6 @@ from eddie_vision import paths
 from eddie_vision.arrays import Array
 from eddie_vision.gaze.rig import NO_SKEW, Gaze, Skew
 
-BASE_FRAME = "ptu_base_link"
 CAMERAS_FRAME = "stereo_link"  # between the two optical centres; x is the line of sight
 
 

@@ -19,10 +19,14 @@ MOST_POINTS = 400
 SMALLEST_SIDE = 16
 
 
+def first_level(channel: Array) -> Array:
+    return _blur(channel, np.sqrt(BLUR**2 - 0.25))
+
+
 def pyramid(channel: Array) -> list[Array]:
     """A float32 image, blurred, then smaller and smaller."""
     height, width = channel.shape
-    levels = [_blur(channel, np.sqrt(BLUR**2 - 0.25))]
+    levels = [first_level(channel)]
     while min(height, width) / (scale := STEP ** len(levels)) >= SMALLEST_SIDE:
         size = (round(width / scale), round(height / scale))
         smaller = cv2.resize(levels[-1], size, interpolation=cv2.INTER_LINEAR)

@@ -8,9 +8,18 @@ import numpy as np
 from eddie_vision.arrays import Array, Image
 from eddie_vision.features.byte_words import ByteWords
 from eddie_vision.features.mpeg7 import mpeg7_features
+from eddie_vision.features.upright_sift import opponent_channels
 from eddie_vision.features.vocabulary import learn_vocabulary
-from eddie_vision.features.word_bags import BAGS, Local, local_descriptors, word_bags
+from eddie_vision.features.word_bags import (
+    BAGS,
+    Local,
+    at_corners,
+    local_descriptors,
+    on_a_grid,
+    word_bags,
+)
 from eddie_vision.features.zones import zone_features
+from eddie_vision.threads import side_by_side
 
 VERSION = 1  # of the features' values: models and cached features name the one that they hold
 LONGER_SIDE, SHORTEST_SIDE = 320, 48
@@ -51,9 +60,17 @@ def working_size(image: Image) -> Image:
 def extract(image: Image, vocabularies: Vocabularies) -> dict[str, Array]:
     """The features, in the order of FEATURES, as float16: the form in which they are kept."""
     image = working_size(image)
-    hsv = cv2.cvtColor(image, cv2.COLOR_BGR2HSV_FULL)
-    features = mpeg7_features(image, hsv) | zone_features(image, hsv)
-    features |= word_bags(local_descriptors(image), vocabularies)
+    channels = opponent_channels(image)
+
+    def others() -> dict[str, Array]:
+        hsv, bags = (
+            cv2.cvtColor(image, cv2.COLOR_BGR2HSV_FULL),
+            word_bags(on_a_grid(channels), vocabularies),
+        )
+        return bags | mpeg7_features(image, hsv) | zone_features(image, hsv)
+
+    features, more = side_by_side(lambda: word_bags(at_corners(channels), vocabularies), others)
+    features |= more
     return {name: features[name].astype(np.float16) for name in FEATURES}
 
 

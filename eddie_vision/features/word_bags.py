@@ -12,7 +12,7 @@ import numpy as np
 
 from eddie_vision.arrays import Array, Image
 from eddie_vision.features.byte_words import ByteWords
-from eddie_vision.features.harris_laplace import harris_laplace, pyramid
+from eddie_vision.features.harris_laplace import first_level, harris_laplace, pyramid
 from eddie_vision.features.upright_sift import (
     LENGTH,
     NORM,
@@ -54,20 +54,30 @@ BAGS = {
 
 
 def local_descriptors(image: Image) -> dict[str, Local]:
-    """Each source's descriptors. Plain SIFT is the intensity third of ColorSIFT."""
-    levels = list(zip(*map(pyramid, opponent_channels(image)), strict=True))
-    centres, dense = dense_centres(image.shape, DENSE_CELL), dense_sift(levels[0], DENSE_CELL)
+    """Each source's descriptors."""
+    channels = opponent_channels(image)
+    return at_corners(channels) | on_a_grid(channels)
+
+
+def at_corners(channels: list[Array]) -> dict[str, Local]:
+    levels = list(zip(*map(pyramid, channels), strict=True))
     corners = list(zip(levels, harris_laplace([level[2] for level in levels]), strict=False))
-    sparse = np.concatenate([sift_at(level, points, CORNER_CELL) for level, points in corners])
-    at = [(points + 0.5) / level[0].shape[::-1] for level, points in corners]
-    found = {}
-    for sampling, descriptors, places in [
-        ("harris", sparse, np.concatenate(at)),
-        ("dense", dense, (centres + 0.5) / image.shape[1::-1]),
-    ]:
-        found[f"sift_{sampling}"] = Local(descriptors[:, 2], places)
-        found[f"colorsift_{sampling}"] = Local(descriptors.reshape(-1, 3 * LENGTH), places)
-    return found
+    found = np.concatenate([sift_at(level, points, CORNER_CELL) for level, points in corners])
+    places = [(points + 0.5) / level[0].shape[::-1] for level, points in corners]
+    return _sources("harris", found, np.concatenate(places))
+
+
+def on_a_grid(channels: list[Array]) -> dict[str, Local]:
+    places = (dense_centres(channels[0].shape, DENSE_CELL) + 0.5) / channels[0].shape[::-1]
+    return _sources("dense", dense_sift([*map(first_level, channels)], DENSE_CELL), places)
+
+
+def _sources(sampling: str, descriptors: Array, places: Array) -> dict[str, Local]:
+    """Plain SIFT is the intensity third of ColorSIFT."""
+    return {
+        f"sift_{sampling}": Local(descriptors[:, 2], places),
+        f"colorsift_{sampling}": Local(descriptors.reshape(-1, 3 * LENGTH), places),
+    }
 
 
 def word_bags(
@@ -79,7 +89,8 @@ def word_bags(
         for source, found in local.items()
     }
     bags = {}
-    for name, (source, soft, split) in BAGS.items():
+    for name in (name for name, bag in BAGS.items() if bag.source in local):
+        source, soft, split = BAGS[name]
         (words, distances), (size, length) = nearest[source], vocabularies[source].words.shape
         used = words.shape[1] if soft else 1
         quarters = _count(words, distances, used, SOFTNESS * length, local[source].places, size)

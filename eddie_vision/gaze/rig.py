@@ -8,6 +8,7 @@ import numpy as np
 
 from eddie_vision.arrays import Array, Image
 
+BASE_FRAME = "ptu_base_link"
 TILT_AXIS_HEIGHT = 0.0905  # above the base, on a PTU-D46
 EYE_HEIGHT = 0.06  # of the optical centres above the tilt axis
 ASSUMED_FIELD_OF_VIEW = float(np.radians(60))  # across the width of an uncalibrated camera

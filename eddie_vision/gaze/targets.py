@@ -8,7 +8,7 @@ import numpy as np
 from eddie_vision.arrays import Image
 from eddie_vision.attention.depth import NEAREST, near_depth
 from eddie_vision.attention.regions import Region
-from eddie_vision.attention.things import Thing, depth_and_saliency, find_things, nearest_thing
+from eddie_vision.attention.things import Thing, find_things, nearest_thing
 from eddie_vision.gaze.matching import Match, match_region
 from eddie_vision.gaze.rig import Box, StereoView
 from eddie_vision.memory.shape import NOMINAL_RANGE, Shape
@@ -34,8 +34,7 @@ def segmented_target(view: StereoView, region: Region) -> Target | None:
         box = region.box(view.left_eye)
         thing = box and nearest_thing(view, near_depth(view), box)
         return _of_thing(view, thing) if thing else None
-    things = find_things(view, *depth_and_saliency(view))
-    targets = [_of_thing(view, thing) for thing in things]
+    targets = [_of_thing(view, thing) for thing in find_things(view)[0]]
     gaps = [np.linalg.norm(t.shape.position - region.position) - t.shape.radius for t in targets]
     reach = 0.06 * np.linalg.norm(region.position)  # allows for a head not yet calibrated
     return targets[int(np.argmin(gaps))] if gaps and min(gaps) < reach else None

@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import ClassVar
 
 import numpy as np
@@ -15,6 +14,7 @@ from eddie_vision.learning.fusion import Fusion, Prior, rehearse
 from eddie_vision.learning.gallery import Description, Example, Gallery, fingerprint, reduced
 from eddie_vision.learning.priors import prior
 from eddie_vision.learning.recognizer import View
+from eddie_vision.threads import in_halves, one_blas_thread
 
 QUESTIONS = 32  # in a rehearsal on the running robot, where it must take well under a second
 STUDY_QUESTIONS = 320
@@ -45,8 +45,9 @@ class FusedRecognizer(Gallery):
     def belief(self, views: Sequence[View]) -> Belief:
         if not views:
             raise EddieError("there is no view to recognize")
-        evidence = self.index().compare(self.described(views))
-        return believe(evidence, self.fusion(), self._prior())
+        with one_blas_thread():
+            evidence = self.index().compare(self.described(views))
+            return believe(evidence, self.fusion(), self._prior())
 
     def study(self, shown: Iterable[tuple[str, Hashable, View]]) -> None:
         super().study(shown)
@@ -64,9 +65,7 @@ class FusedRecognizer(Gallery):
         small = [reduced(view, self.longest) for view in views]
         keys = [fingerprint(view) for view in small]
         new = {key: view for key, view in zip(keys, small, strict=True) if key not in self._recent}
-        with ThreadPoolExecutor(2) as pool:
-            each = pool.map if len(new) > 1 else map
-            self._recent |= dict(zip(new, each(self.describe, new.values()), strict=True))
+        self._recent |= dict(zip(new, in_halves(self.describe, [*new.values()]), strict=True))
         descriptions = [self._recent[key] for key in keys]
         while len(self._recent) > _RECENT:
             del self._recent[next(iter(self._recent))]
@@ -76,7 +75,8 @@ class FusedRecognizer(Gallery):
         return prior(f"{self.kind}_{self.preset}", self.cues)
 
     def _rehearse(self, questions: int) -> Fusion:
-        rehearsal = rehearse(self.examples, self.make_index, questions)
+        with one_blas_thread():
+            rehearsal = rehearse(self.examples, self.make_index, questions)
         self._fusion = Fusion.learn(rehearsal, self._prior())
         self._rehearsed = len(self.examples)
         return self._fusion

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
 from eddie_vision.arrays import Array
 from eddie_vision.learning.evidence import Evidence, Index
 from eddie_vision.learning.gallery import Example
+from eddie_vision.threads import in_halves
 
 Prior = Mapping[str, Array]
 Trial = tuple[Evidence, str]
@@ -43,13 +45,19 @@ def rehearse(
             halves[(2 * place // len(group) + number) % 2].extend(lesson)
     found = Rehearsal()
     for known, asked in (halves, halves[::-1]) if all(halves) else ():
-        memory = index(known)
-        for example in (asked[i] for i in _spaced(len(asked), questions // 2)):
-            views, label = [example.description], example.label
-            if label in memory.labels:
-                found.familiar.append((memory.compare(views), label))
-            if memory.labels != [label]:
-                found.strange.append(memory.compare(views, without=label))
+        chosen = [asked[i] for i in _spaced(len(asked), questions // 2)]
+        for each in in_halves(partial(_ask, index(known)), chosen):
+            found.familiar += each.familiar
+            found.strange += each.strange
+    return found
+
+
+def _ask(memory: Index, example: Example) -> Rehearsal:
+    found, views, label = Rehearsal(), [example.description], example.label
+    if label in memory.labels:
+        found.familiar.append((memory.compare(views), label))
+    if memory.labels != [label]:
+        found.strange.append(memory.compare(views, without=label))
     return found
 
 

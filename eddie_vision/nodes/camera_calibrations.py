@@ -17,10 +17,10 @@ from eddie_vision.devices.calibration_files import (
     write_calibration,
 )
 from eddie_vision.devices.camera import SIDES
+from eddie_vision.devices.camera_info import from_camera_info
 from eddie_vision.errors import EddieError
 from eddie_vision.nodes.health import Health
 from eddie_vision.nodes.parameters import declare
-from eddie_vision.nodes.stereo_messages import from_camera_info
 
 
 class StoredCalibrations:

@@ -15,19 +15,24 @@ from eddie_vision.errors import EddieError
 from eddie_vision.gaze.rig import Gaze, Skew
 from eddie_vision.gaze.saccade import HeadModel
 from eddie_vision.nodes.health import Health
-from eddie_vision.nodes.parameters import declare
+from eddie_vision.nodes.node_options import declare_joints, declare_pan_tilt
 from eddie_vision.nodes.runtime import LATCHED
 
 MODEL_TOPIC = "gaze/model"
+
+
+def gaze_in(state: JointState, joints: list[str]) -> Gaze | None:
+    """None for the state of another part of the robot."""
+    angles = dict(zip(state.name, state.position, strict=False))
+    gaze = Gaze(*(angles.get(joint, np.nan) for joint in joints))
+    return gaze if np.isfinite(gaze).all() else None
 
 
 class JointHistory:
     """Follows `joint_states` and the head's calibration. A fixed camera is always at zero."""
 
     def __init__(self, node: Node, health: Health | None = None) -> None:
-        self.moves = declare(node, "pan_tilt", True, "Whether the cameras are on a pan-tilt unit")
-        prefix = declare(node, "joint_name_prefix", "ptu_", "The joints are <prefix>pan and tilt")
-        self.joints = [f"{prefix}pan", f"{prefix}tilt"]
+        self.moves, self.joints = declare_pan_tilt(node), declare_joints(node)
         self.model = HeadModel()
         self._topic = node.resolve_topic_name("joint_states")
         self._samples: deque[tuple[int, Gaze]] = deque(maxlen=500)
@@ -72,12 +77,11 @@ class JointHistory:
         self.model = HeadModel((x, y, z), model.zoom)
 
     def _on_joints(self, state: JointState) -> None:
-        angles = dict(zip(state.name, state.position, strict=False))
-        if not all(np.isfinite(angles.get(joint, np.nan)) for joint in self.joints):
-            return  # another part of the robot
+        if (gaze := gaze_in(state, self.joints)) is None:
+            return
         stamp = Time.from_msg(state.header.stamp).nanoseconds
         with self._arrived:
             if self._samples and stamp < self._samples[-1][0]:  # the clock jumped back
                 self._samples.clear()
-            self._samples.append((stamp, Gaze(*(angles[joint] for joint in self.joints))))
+            self._samples.append((stamp, gaze))
             self._arrived.notify_all()

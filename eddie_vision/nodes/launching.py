@@ -12,8 +12,8 @@ from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from eddie_vision import paths
-from eddie_vision.display.description import BASE_FRAME
 from eddie_vision.errors import EddieError
+from eddie_vision.gaze.rig import BASE_FRAME
 from eddie_vision.nodes.environment import node_environment
 from eddie_vision.nodes.graph import NodeSpec, Options
 from eddie_vision.nodes.start import CANNOT_START, PARENT_VARIABLE

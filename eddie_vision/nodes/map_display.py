@@ -14,10 +14,10 @@ from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import Marker, MarkerArray
 
 from eddie_vision.devices.camera import SIDES
-from eddie_vision.display.description import BASE_FRAME, CAMERAS_FRAME, Pose
+from eddie_vision.display.description import CAMERAS_FRAME, Pose
 from eddie_vision.display.pictures import draw_objects
 from eddie_vision.display.shown import Shown
-from eddie_vision.gaze.rig import Eye, StereoView
+from eddie_vision.gaze.rig import BASE_FRAME, Eye, StereoView
 from eddie_vision.nodes import markers
 from eddie_vision.nodes.display_feed import NEWEST_ONLY, SceneFeed
 from eddie_vision.nodes.display_messages import transform_msg

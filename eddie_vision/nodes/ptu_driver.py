@@ -16,6 +16,7 @@ from eddie_vision.devices.ptu_link import DEFAULT_PORT, PtuLink, RefusedError
 from eddie_vision.errors import EddieError
 from eddie_vision.gaze.rig import Gaze
 from eddie_vision.nodes.driver import Driver
+from eddie_vision.nodes.node_options import declare_joints
 from eddie_vision.nodes.parameters import declare
 
 _FAST_PERIOD = 0.02  # between readings while the head moves; 9600 baud allows about this
@@ -44,10 +45,9 @@ class PtuDriver(Driver):
         self._speed = declare(
             self, "default_velocity", 0.0, "In rad/s; 0 is the unit's top speed", between=(0, 100)
         )
-        prefix = declare(self, "joint_name_prefix", "ptu_", "Comes before pan and tilt")
         if not declare(self, "limits_enabled", True, "The limits stay on, whatever this says"):
             self.get_logger().warning("limits_enabled is false, but this driver keeps them on")
-        self._joints = [prefix + axis for axis in Gaze._fields]
+        self._joints = declare_joints(self)
         self._orders: deque[_Order] = deque(maxlen=3)
         self._ordered = threading.Condition()
         self._states = self.create_publisher(JointState, "joint_states", 10)

@@ -1,7 +1,5 @@
 """The head's URDF on `robot_description`, and its frames on /tf and /tf_static."""
 
-import math
-
 from eddie_msgs.msg import HeadModel
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
@@ -14,8 +12,8 @@ from eddie_vision.gaze.rig import NO_SKEW, Gaze
 from eddie_vision.nodes.display_feed import Cameras
 from eddie_vision.nodes.display_messages import transform_msg
 from eddie_vision.nodes.health import Health
-from eddie_vision.nodes.joint_history import MODEL_TOPIC
-from eddie_vision.nodes.node_options import declare_frame_prefix
+from eddie_vision.nodes.joint_history import MODEL_TOPIC, gaze_in
+from eddie_vision.nodes.node_options import declare_frame_prefix, declare_joints, declare_pan_tilt
 from eddie_vision.nodes.parameters import declare
 from eddie_vision.nodes.runtime import LATCHED
 
@@ -27,9 +25,7 @@ class StatePublisher(Node):
         self._baseline = declare(
             self, "baseline", 0.0, "Metres between the cameras; 0 asks them", between=(0, 10)
         )
-        self._moves = declare(self, "pan_tilt", True, "Whether the cameras are on a pan-tilt unit")
-        joint = declare(self, "joint_name_prefix", "ptu_", "The joints are <prefix>pan and tilt")
-        self._names = [joint + axis for axis in Gaze._fields]
+        self._moves, self._names = declare_pan_tilt(self), declare_joints(self)
         self._skew = NO_SKEW
         self._urdf = self.create_publisher(String, "robot_description", LATCHED)
         self._static = self.create_publisher(TFMessage, "/tf_static", LATCHED)
@@ -55,9 +51,7 @@ class StatePublisher(Node):
         self._describe()
 
     def _on_joints(self, state: JointState) -> None:
-        angles = dict(zip(state.name, state.position, strict=False))
-        gaze = Gaze(*(angles.get(name, math.nan) for name in self._names))
-        if all(map(math.isfinite, gaze)) and self._moving.get_subscription_count():
+        if (gaze := gaze_in(state, self._names)) and self._moving.get_subscription_count():
             self._moving.publish(_transforms(self._joints, gaze, state.header.stamp))
 
 

@@ -1,11 +1,11 @@
 """Between CameraInfo and StereoView messages and the head's geometry."""
 
-import numpy as np
 from eddie_msgs.msg import StereoView as StereoViewMsg
 from sensor_msgs.msg import CameraInfo
 from std_msgs.msg import Header
 
 from eddie_vision.devices.calibration import CameraCalibration
+from eddie_vision.devices.camera_info import window_of
 from eddie_vision.gaze.rig import (
     ASSUMED_BASELINE,
     ASSUMED_FIELD_OF_VIEW,
@@ -32,30 +32,13 @@ def to_camera_info(
     return info
 
 
-def from_camera_info(info: CameraInfo) -> CameraCalibration | None:
-    """The calibration of the pixels delivered, after the ROI and binning; None if there is none."""
-    if info.k[0] == 0:
-        return None
-    k, r, p = (np.array(matrix).reshape(3, -1) for matrix in (info.k, info.r, info.p))
-    whole = CameraCalibration(
-        info.width,
-        info.height,
-        k,
-        np.array(info.d, float),
-        r if r.any() else np.eye(3),  # drivers of one camera often leave these two out
-        p if p.any() else np.column_stack([k, np.zeros(3)]),
-        info.distortion_model or "plumb_bob",
-    )
-    return whole.part(*_window(info), max(1, info.binning_x))
-
-
 def delivered_lens(info: CameraInfo) -> Lens:
     """Of the rectified pixels that came with `info`; assumed if the camera is uncalibrated."""
     if info.k[0] == 0:
         whole = Lens.from_field_of_view(info.width, info.height, ASSUMED_FIELD_OF_VIEW)
     else:
         whole = Lens(float(info.p[0]), float(info.p[2]), float(info.p[6]), info.width, info.height)
-    return whole.window(*_window(info)).binned(max(1, info.binning_x))
+    return whole.window(*window_of(info)).binned(max(1, info.binning_x))
 
 
 def baseline(right_info: CameraInfo) -> float | None:
@@ -79,8 +62,3 @@ def stereo_view(message: StereoViewMsg, gaze: Gaze) -> StereoView:
         metric=measured is not None,
         stamp=stamp,
     )
-
-
-def _window(info: CameraInfo) -> tuple[int, int, int, int]:
-    roi = info.roi
-    return roi.x_offset, roi.y_offset, roi.width or info.width, roi.height or info.height

@@ -13,17 +13,22 @@ _EXAMPLES = 10  # a label
 
 
 class Candidates:
-    """`coloured` is false if the view, or all that was taught, is grey."""
+    """`members` are each label's examples. `coloured` is false if either side is grey."""
 
-    def __init__(self, index: Index, classes: Array, view: Description, coloured: bool) -> None:
+    def __init__(
+        self, index: Index, members: list[Array], view: Description, coloured: bool
+    ) -> None:
         self._index, self.view, self.coloured = index, view, coloured
-        chosen = [self._nearest(index.members[number]) for number in classes]
+        chosen = [self._nearest(rows) for rows in members]
         self._rows = np.concatenate(chosen)
         self._starts = np.cumsum([0, *map(len, chosen[:-1])])
 
     def stored(self, field: str) -> Array:
         """The field of each example, along the first axis."""
         return self._index.stacked(field, self._rows)
+
+    def example(self, number: int) -> Description:
+        return self._index.examples[self._rows[number]].description
 
     def by_label(self, values: Array) -> Array:
         """The largest of each label's values, where the last axis runs over the examples."""

@@ -1,5 +1,8 @@
 """What the default recognizer measures in a view of an object."""
 
+from collections.abc import Sequence
+from types import ModuleType
+
 import cv2
 import numpy as np
 
@@ -12,9 +15,9 @@ from eddie_vision.objects.sight import look
 _TURNED = "turned."  # starts the names of the fields that describe a turned copy
 
 
-def describe(view: View) -> Description:
+def describe(view: View, modules: Sequence[ModuleType] = cues.MODULES) -> Description:
     sight = look(view)
-    fields = {name: x for module in cues.MODULES for name, x in module.describe(sight).items()}
+    fields = {name: x for module in modules for name, x in module.describe(sight).items()}
     return fields | {"coloured": np.array([has_colour(sight.image)])}
 
 
@@ -27,9 +30,8 @@ def describe_with_turned_copy(view: View) -> Description:
     angle = 45 if view.image.sum() % 2 else -45
     matrix = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), angle, 1)
     image = cv2.warpAffine(view.image, matrix, size, None, cv2.INTER_CUBIC, cv2.BORDER_REPLICATE)
-    turned = describe(
-        View(image, None if view.mask is None else cv2.warpAffine(view.mask, matrix, size))
-    )
+    mask = None if view.mask is None else cv2.warpAffine(view.mask, matrix, size)
+    turned = describe(View(image, mask), cues.UPRIGHT)
     return {**describe(view), **{_TURNED + name: values for name, values in turned.items()}}
 
 

@@ -15,8 +15,9 @@ from eddie_vision.learning.evidence import Evidence, Index
 from eddie_vision.learning.gallery import Description, Example
 from eddie_vision.learning.priors import stored
 from eddie_vision.objects.candidates import NO_COLOUR, Candidates, closeness
-from eddie_vision.objects.cues import SCORERS, WHOLE
+from eddie_vision.objects.cues import SCORERS, UPRIGHT, WHOLE
 from eddie_vision.objects.description import turned_copy
+from eddie_vision.threads import in_halves
 
 _LABELS = 7  # in the shortlist
 _DOUBT = 3  # labels that count as much as the mean of objects in general
@@ -59,10 +60,13 @@ class ObjectIndex(Index):
             cosines["colours"][:] = NO_COLOUR
         whole = np.column_stack(list(cosines.values()))
         classes = self.shortlist(whole @ list(WHOLE.values()), _LABELS, without)
-        local = [
-            [scores for module in SCORERS for scores in module.score(candidates)]
-            for candidates in (Candidates(self, classes, view, coloured) for view in views)
-        ]
+        local = in_halves(lambda view: self._local_scores(view, classes, coloured), views)
         scores = np.hstack([closeness(whole[classes]), np.mean(local, axis=0).T])
         variety = np.sqrt(fields["token"].var(axis=0).sum())  # 0 for one view, or copies of it
         return self.evidence(classes, scores, [unfamiliar, variety])
+
+    def _local_scores(self, view: Description, classes: Array, coloured: bool) -> list[Array]:
+        members = [self.members[number] for number in classes]
+        every = Candidates(self, members, view, coloured)
+        originals = Candidates(self, [rows[: len(rows) // 2] for rows in members], view, coloured)
+        return [s for m in SCORERS for s in m.score(every if m in UPRIGHT else originals)]

@@ -6,8 +6,9 @@ import numpy as np
 import scipy.sparse
 
 from eddie_vision.arrays import Array
+from eddie_vision.features.byte_words import ByteWords
 from eddie_vision.features.sift import sift
-from eddie_vision.features.vocabulary import learn_vocabulary, nearest_words
+from eddie_vision.features.vocabulary import learn_vocabulary
 from eddie_vision.learning.evidence import Evidence, Index
 from eddie_vision.learning.fused import FusedRecognizer
 from eddie_vision.learning.gallery import Description, Example
@@ -23,6 +24,7 @@ class Vocabulary:
 
     def __init__(self, words: Array) -> None:
         self.words = words
+        self._halved = ByteWords(words // 2)
         self.of_example: dict[Example, Array] = {}
 
     @classmethod
@@ -34,7 +36,7 @@ class Vocabulary:
         return cls(np.rint(words).astype(np.uint8) if len(words) else np.zeros((1, 128), np.uint8))
 
     def quantise(self, description: Description) -> Array:
-        return nearest_words(description["sift"], self.words)[0][:, 0]
+        return self._halved.nearest(description["sift"] // 2, 1)[0][:, 0]
 
     def bag(self, views: Sequence[Description]) -> Array:
         """One histogram for all the views' features (section II-E)."""

@@ -77,6 +77,31 @@ def test_the_map_follows_objects_that_stay_move_and_go(story):
     assert {e.label: e.id for e in story.current()} == {k: before[k].id for k in ("coffee", None)}
 
 
+def test_the_head_moves_on_during_recognition_unless_it_may_have_found_the_thing(
+    story, monkeypatch
+):
+    coffee, _, cereal, _ = story.world.scene.props
+    story.teach("coffee")
+    story.arrange(coffee, cereal)
+    body, gazes = story.agent.body, []
+
+    def after(call):
+        def noting(*arguments):
+            result = call(*arguments)
+            gazes.append(body.eyes.turn(Gaze(), relative=True))
+            return result
+
+        return noting
+
+    monkeypatch.setattr(body.eyes, "acquire", after(body.eyes.acquire))
+    monkeypatch.setattr(body.objects, "recognize", after(body.objects.recognize))
+    story.say("look around")
+    assert gazes[0] != gazes[1]
+    story.arrange(replace(coffee, position=(0.5, -0.76, -0.1)), cereal)
+    assert story.say("find the coffee").startswith("Found it")
+    assert gazes[-2] == gazes[-1]
+
+
 def test_a_stranger_keeps_its_identity_until_it_is_named(story):
     story.teach("cereal")
     assert story.show("cat food", "what is this") == "I do not know what this is."

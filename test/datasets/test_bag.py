@@ -13,7 +13,7 @@ from sensor_msgs.msg import CameraInfo
 from std_msgs.msg import Header
 
 from benchmarks.walks import Walk, photos
-from eddie_vision.datasets.bag import COMPRESSED, RAW, types
+from eddie_vision.datasets.bag import COMPRESSED, INFO, RAW, types
 from eddie_vision.datasets.bag_writer import write_bag
 from eddie_vision.datasets.sequence import open_sequence
 from eddie_vision.devices.calibration import Calibration
@@ -59,6 +59,18 @@ def test_a_bag_gives_back_its_sequence_as_a_folder_or_a_file(tmp_path, storage, 
     (bag / "metadata.yaml").unlink()
     assert contents(open_sequence(bag)) == contents(open_sequence(file)) == contents(TOUR)
     assert open_sequence(file).calibration().right.baseline == pytest.approx(0.1)
+
+
+def test_a_camera_info_without_r_and_p_still_calibrates(tmp_path):
+    info = CameraInfo(width=8, height=8, k=[9.0, 0, 4, 0, 9, 4, 0, 0, 1])
+    with Writer(tmp_path / "bag", version=9) as bag:
+        for topic, kind, message in (
+            ("/image", RAW, to_image_msg(np.zeros((8, 8), np.uint8))),
+            ("/camera_info", INFO, info),
+        ):
+            link = bag.add_connection(topic, kind, typestore=types())
+            bag.write(link, 1, serialize_message(message))
+    assert open_sequence(tmp_path / "bag").calibration().left.lens.focal == 9
 
 
 def test_ros_itself_reads_the_messages(tmp_path):

@@ -101,6 +101,14 @@ def test_a_grid_has_about_the_patches_asked_for(height, width):
     assert 130 <= rows * columns <= 262
 
 
+def test_the_foreground_leaves_out_the_hand_from_either_side(data):
+    photo = cv2.imread(str(min((data / "objects/grocery/easy").glob("Alpro-Shelf*/*"))))
+    thumb, carton = np.s_[6:10, 3:6], np.s_[4:11, 7:9]
+    for way in (1, -1):
+        found = foreground(embedder().embed(photo[:, ::way], (14, 14)), None)[:, ::way]
+        assert found[carton].mean() > 0.7 > 0.2 > found[thumb].mean()
+
+
 def test_the_foreground_is_the_central_object():
     image = np.dstack([skimage.data.brick()[:196, :196]] * 3)
     image[42:154, 56:140] = cv2.resize(CAT, (84, 112))

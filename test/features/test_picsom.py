@@ -1,7 +1,7 @@
 import cv2
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
@@ -114,12 +114,13 @@ def test_a_spots_scale_follows_its_size(sigma):
 
 
 @given(st.integers(1, 600), st.sampled_from([128, 384]), st.integers(0, 99))
+@example(8000, 128, 0)
 @settings(max_examples=10)
 def test_byte_words_are_the_nearest(count, length, seed):
-    rows = np.random.default_rng(seed).integers(0, 128, (count + 20, length), np.uint8) // 3
+    rows = np.random.default_rng(seed).integers(0, 128, (count + 90, length), np.uint8) // 3
     rows[:, :2] = 127
-    indices, excess = ByteWords(rows[20:]).nearest(rows[:20], 5)
-    apart = cdist(rows[:20], rows[20:], "sqeuclidean")
+    indices, excess = ByteWords(rows[90:]).nearest(rows[:90], 5)
+    apart = cdist(rows[:90], rows[90:], "sqeuclidean")
     np.testing.assert_array_equal(indices, apart.argsort(axis=1, kind="stable")[:, :5])
     np.testing.assert_array_equal(excess + apart.min(axis=1)[:, None], np.sort(apart)[:, :5])
 

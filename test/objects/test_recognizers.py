@@ -4,12 +4,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pytest
+from skimage import data
 
 from eddie_vision.errors import EddieError
 from eddie_vision.learning.answer import NOTHING_KNOWN
 from eddie_vision.learning.model_file import ModelFile
 from eddie_vision.learning.recognizer import Teachable, View
-from eddie_vision.objects import presets
+from eddie_vision.objects import description, presets
 
 both_presets = pytest.mark.parametrize("preset", ["default", "paper"])
 
@@ -27,6 +28,27 @@ def test_one_lesson_tells_an_object_from_a_stranger(view_of, names, masked):
     recognizer = taught(view_of, names, masked=masked)
     assert [recognizer.recognize([view_of(name, 5, masked)]).label for name in names] == names
     assert recognizer.recognize([view_of("rocket", 3, masked)]).status == "unknown"
+
+
+def test_an_object_that_spans_a_fifth_of_a_photo_is_named(view_of):
+    recognizer, photo = taught(view_of, ["astronaut", "cat", "coffee"]), data.brick()[:384]
+    for name in recognizer.labels:
+        card, view = view_of(name, 5, masked=True), np.dstack([photo] * 3)
+        small = [
+            cv2.resize(x, (150, 150), None, 0, 0, cv2.INTER_AREA) for x in (card.image, card.mask)
+        ]
+        cv2.copyTo(*small, view[120:270, 190:340])
+        assert recognizer.recognize([View(view)]).label == name
+
+
+def test_a_dask_cluster_gives_the_same_model(
+    view_of, make_folder, dask_workers, monkeypatch, tmp_path
+):
+    folder, question = make_folder(tmp_path, ["cat", "coffee"], (0, 1)), [view_of("cat", 5)]
+    with dask_workers(), monkeypatch.context() as patch:
+        patch.setattr(description, "look", None)  # only the workers' processes can describe
+        remote = presets.train(folder)
+    assert remote.recognize(question) == presets.train(folder).recognize(question)
 
 
 def test_teaching_one_pose_again_and_again_does_not_raise_the_bar(view_of):

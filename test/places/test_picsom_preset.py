@@ -115,16 +115,12 @@ def test_training_resumes_from_cached_features(monkeypatch):
     assert len(calls) - 41 == 48 - 32  # the first round of four batches was kept
 
 
-def test_a_dask_cluster_gives_the_same_model(monkeypatch, tmp_path):
-    distributed = pytest.importorskip("distributed")
+def test_a_dask_cluster_gives_the_same_model(dask_workers, monkeypatch, tmp_path):
     local = presets.train([tour()], "picsom")
     monkeypatch.setenv("EDDIE_CACHE", str(tmp_path))
-    settings = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
-    with distributed.LocalCluster(n_workers=2, **settings) as cluster, distributed.Client(cluster):
-        monkeypatch.setattr(features, "extract", None)  # only the workers' processes can extract
-        with joblib.parallel_backend("dask"):
-            remote = presets.train([tour()], "picsom")
-        monkeypatch.undo()
+    with dask_workers(), monkeypatch.context() as patch:
+        patch.setattr(features, "extract", None)  # only the workers' processes can extract
+        remote = presets.train([tour()], "picsom")
     test = tour(frames=2, seed=1)
     assert answers(remote, test) == answers(local, test)
 

@@ -13,6 +13,7 @@ from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
 from eddie_vision.devices.calibration import Calibration, CameraCalibration
 from eddie_vision.devices.camera import SIDES, CameraSource, Exposure
+from eddie_vision.devices.camera_info import from_camera_info
 from eddie_vision.devices.encodings import any_pixels
 from eddie_vision.devices.pairing import Pairing
 from eddie_vision.errors import EddieError
@@ -20,7 +21,6 @@ from eddie_vision.nodes.camera import Camera
 from eddie_vision.nodes.camera_follower import Follower
 from eddie_vision.nodes.health import SILENCE
 from eddie_vision.nodes.parameters import declare
-from eddie_vision.nodes.stereo_messages import from_camera_info
 
 _FOREIGN_CLOCK = 2 * 10**9  # ns; stamps further than this from ours come from another clock
 _UNPAIRED = 60  # left images without a right one, after which they are used alone

@@ -5,6 +5,7 @@
   with its say in the shortlist of labels; or
 - `LOCAL` and `score(candidates)`: names, and for each a score of every shortlisted label.
 
+A module with `TURNS_WITH_THE_OBJECT` does not describe the turned copy of a taught view.
 A cue that the priors do not know starts with no weight, and earns it on the user's examples.
 """
 
@@ -18,4 +19,5 @@ WHOLE: dict[str, float] = {
     name: say for module in MODULES for name, say in getattr(module, "WHOLE", {}).items()
 }
 SCORERS = [module for module in MODULES if hasattr(module, "LOCAL")]
+UPRIGHT = [module for module in MODULES if not hasattr(module, "TURNS_WITH_THE_OBJECT")]
 CUES: tuple[str, ...] = (*WHOLE, *(name for module in SCORERS for name in module.LOCAL))
