@@ -31,6 +31,15 @@ def moved(image: Image, random: np.random.Generator, strength: float = 1) -> Ima
     return cv2.warpAffine(image, matrix, tuple(size.tolist()), borderMode=cv2.BORDER_REPLICATE)
 
 
+def tumbled(image: Image, random: np.random.Generator) -> Image:
+    """Squashed and turned to any angle: the nearest that one photo comes to a view from above."""
+    size = image.shape[1::-1]
+    squash = random.uniform(0.55, 0.9)
+    matrix = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), random.uniform(0, 360), 1)
+    matrix = matrix @ [[1, 0, 0], [0, squash, size[1] * (1 - squash) / 2], [0, 0, 1]]
+    return cv2.warpAffine(image, matrix, size, borderMode=cv2.BORDER_REPLICATE)
+
+
 def before(image: Image, alpha: np.ndarray, background: Image) -> Image:
     """The part of `image` where `alpha` is 1, in front of another background."""
     size = image.shape[1::-1]

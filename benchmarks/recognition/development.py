@@ -15,6 +15,7 @@ from benchmarks.recognition.changes import (
     pasted,
     relit,
     stepped_aside,
+    tumbled,
     view_of,
 )
 from benchmarks.recognition.scans import cut_outs, pictures
@@ -43,6 +44,7 @@ def object_pictures(data: Path) -> dict[str, Pictures]:
     ]
     sets["eth80.moved"] = [(label, moved(image, random, 2)) for label, image in toys]
     sets["eth80.changed"] = [(n, relit(moved(image, random), random, 0.6)) for n, image in toys]
+    sets["eth80.tumbled"] = [(n, relit(tumbled(x, random), random, 0.3)) for n, x in toys]
     sets["scans"], sets["scans.changed"] = [], []
     rooms = list(_panoramas(data).values())
     for scan in sorted((data / "scenes/ycb").iterdir()):
@@ -61,7 +63,7 @@ def object_pictures(data: Path) -> dict[str, Pictures]:
     sets["twins"], sets["twins.above"] = [], []
     backdrop = [np.full((8, 16, 3), (110, 120, 120), np.uint8)]
     for number, scan in enumerate(sorted((data / "scenes/ycb").iterdir())[::2] * 5):
-        elevations = [*[5.0] * 8, *random.uniform(20, 75, 5)]
+        elevations = [*[5.0] * 8, *random.uniform(20, 90, 5)]
         images = list(pictures(scan, elevations, backdrop, random, look_alike=True))
         sets["twins"] += [(f"{scan.name} {number}", image) for image in images[:8]]
         sets["twins.above"] += [(f"{scan.name} {number}", image) for image in images[8:]]

@@ -1,6 +1,6 @@
 """Time and memory of training the default place recognizer on a long walk.
 
-python -m benchmarks.recognition.growth ../shared/data/places/tower/train 40000 [--reuse]
+python -m benchmarks.recognition.growth ../shared/data/places/tower/train 40000
 """
 
 import argparse
@@ -12,24 +12,9 @@ from collections.abc import Hashable, Iterator
 from pathlib import Path
 
 from eddie_vision.datasets.sequence import open_sequence
-from eddie_vision.learning.gallery import Description
 from eddie_vision.learning.recognizer import View
 from eddie_vision.places import presets
 from eddie_vision.places.default import RUN, RoomRecognizer
-
-
-class Reusing(RoomRecognizer):
-    """Runs the network once for each distinct frame, and keeps a full copy for every repeat."""
-
-    @classmethod
-    def describe_taught(cls, view: View) -> Description:
-        key = view.image[::8, ::8].tobytes()
-        if key not in _DESCRIBED:
-            _DESCRIBED[key] = cls.describe(view)
-        return {name: values.copy() for name, values in _DESCRIBED[key].items()}
-
-
-_DESCRIBED: dict[bytes, Description] = {}
 
 
 def laps(sequence: Path) -> Iterator[tuple[str, Hashable, View]]:
@@ -43,9 +28,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sequence", type=Path)
     parser.add_argument("frames", type=int)
-    parser.add_argument("--reuse", action="store_true", help=Reusing.__doc__)
     args = parser.parse_args()
-    recognizer, start = (Reusing if args.reuse else RoomRecognizer)(), time.process_time()
+    recognizer, start = RoomRecognizer(), time.process_time()
     recognizer.study(itertools.islice(laps(args.sequence), args.frames))
     with tempfile.TemporaryDirectory() as folder:
         recognizer.save(model := Path(folder, "model"))

@@ -51,12 +51,13 @@ def cut_outs(
 ) -> Iterator[tuple[Image, Array]]:
     """A picture and a silhouette from each elevation; the side, distance and light are random.
 
-    A look-alike has slightly other proportions and tint, and turns in even steps in a steady light.
+    A look-alike has other proportions and tint, and turns in even steps in a steady light.
     """
     os.environ.setdefault("MUJOCO_GL", "egl")
     import mujoco
 
-    scale, tint = np.exp(random.normal(0, 0.12, 3)), np.exp(random.normal(-0.15, 0.1, 3))
+    apart = random.uniform(0.1, 0.22)
+    scale, tint = np.exp(random.normal(0, apart, 3)), np.exp(random.normal(-0.2, apart, 3))
     shape = (" ".join(map(str, values)) if look_alike else "1 1 1" for values in (scale, tint))
     model = mujoco.MjModel.from_xml_string(_SCENE.format(scan.resolve(), *shape))
     state, camera = mujoco.MjData(model), mujoco.MjvCamera()

@@ -1,5 +1,6 @@
 """Each command from the shell, start-up included, on a small and a large input."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -14,6 +15,7 @@ from skimage import data
 from benchmarks import plain_dinov2, walks
 from benchmarks.speed.harness import Case
 from benchmarks.speed.recognition import photos
+from eddie_vision import paths
 from eddie_vision.arrays import Image
 
 _FOLDERS = {
@@ -49,6 +51,10 @@ def cases() -> Iterator[Case]:
             yield case("places recognize rooms {}", source, peer=True)
             yield case("replay {} --places rooms", source)
             yield case("bag convert {} -o bag --force", source)
+        os.environ["EDDIE_CACHE"], cache = temporary, str(paths.cache())  # so no features are kept
+        yield replace(case("places train {} -o zones --preset picsom", "long"), repeats=1)
+        os.environ["EDDIE_CACHE"] = cache
+        yield case("places recognize zones {}", "long")
         for source in ("photo", "large"):
             yield case("saliency {} -o maps --force", source)
             yield case("saliency {} -o maps --force --method icl", source)

@@ -20,6 +20,7 @@ _AREA = 180**2  # pixels that the object is scaled to
 _COLOUR_SHARE, _USUAL_COLOUR = 0.08, 0.07  # of a product: at most, and for a match
 _FARTHEST = 0.6  # the distance at which any stranger's keypoints match
 _OVERLAID = 2  # labels
+_BEST = 0.5  # a difference disproves, but even a perfect overlay may be of a look-alike
 _NEUTRAL = 0.1  # the difference in an overlay that says as little as having none
 
 
@@ -71,4 +72,4 @@ def _overlaid(candidates: Candidates, example: int, own: Array, theirs: Array) -
         for view, rows in zip(views, (own[first], theirs), strict=True)
     )
     found = difference(views[0]["thumbnail"], views[1]["thumbnail"], *points)
-    return 0.0 if found is None else np.log((_NEUTRAL + 0.01) / (found + 0.01))
+    return 0.0 if found is None else min(np.log((_NEUTRAL + 0.01) / (found + 0.01)), _BEST)
