@@ -25,7 +25,8 @@ def foreground(embedding: Embedding, mask: Image | None) -> Array:
     net, patches = _readout(), Patches(embedding, mask)
     hand = patches.hand(net["hand"])
     hidden = np.maximum(patches.signs(hand) @ net["first"] + net["first_bias"], 0)
-    chance = expit(hidden @ net["second"] + net["second_bias"]) * (1.01 - hand) + 1e-6
+    chance = expit(hidden @ net["second"] + net["second_bias"]) * (1.01 - hand)
+    chance = chance * np.clip(4 * patches.covered, 0.01, 1) + 1e-9  # never what hides the object
     weights = np.clip((chance / chance.max() - 0.15) / 0.45, 0, 1) + 0.01 * chance + 1e-6
     return (weights / weights.max()).reshape(patches.grid).astype(np.float32)
 
@@ -38,12 +39,12 @@ class Patches:
         self._places = (np.indices(self.grid).reshape(2, -1).T + 0.5) / self.grid * 2 - 1
         self._expected = np.exp(-(self._places**2).sum(axis=1) / 0.4)
         self._outside = abs(self._places).max(axis=1) > 0.8
-        self._covered = np.full(rows * columns, 0.5)
+        self.covered = np.full(rows * columns, 0.5)
         self._masked = mask is not None
         if mask is not None:
             covered = cv2.resize(mask, (columns, rows), interpolation=cv2.INTER_AREA) / 255
-            self._covered = covered.ravel()
-            self._expected = 0.7 * self._covered + self._expected * (0.06 + 0.24 * self._covered)
+            self.covered = covered.ravel()
+            self._expected = 0.7 * self.covered + self._expected * (0.06 + 0.24 * self.covered)
             self._outside |= cv2.dilate(covered, np.ones((3, 3))).ravel() == 0
         self._border = _shares(self._outside * (1.01 - self._expected))
 
@@ -77,7 +78,7 @@ class Patches:
         remote, kin = -np.log(self._expected), self._alike.sum(axis=1)
         own = np.column_stack([remote, self._outside, np.log(self._attended), self._places])
         of_kin = self._alike @ own / kin[:, None]
-        signs = [*np.log(self._heads + 0.01), remote, self._covered, self._masked, hand]
+        signs = [*np.log(self._heads + 0.01), remote, self.covered, self._masked, hand]
         signs += [np.log(kin), *of_kin.T[:3], (of_kin[:, 3:] ** 2).sum(axis=1), self.spread()]
         for sharpness in (1, 3, 6):  # a sharper start suits a smaller object
             start = _shares((self._attended * self._expected) ** sharpness * (1.01 - hand))

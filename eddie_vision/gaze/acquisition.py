@@ -105,7 +105,7 @@ class Acquirer:
         left, right = _fovea(target.box, (0.0, 0.0), lens), _fovea(target.box, offset, lens)
         fovea = self._cameras.foveal(left, right)
         views = [_view(fovea.left, target.mask, left, (0.0, 0.0))]
-        if target.offset and fovea.right is not None:
+        if fovea.right is not None and target.shows_in_both(view):
             views.append(_view(fovea.right, target.mask, right, offset))
         return views
 

@@ -14,7 +14,8 @@ from eddie_vision.gaze.rig import Box, StereoView
 from eddie_vision.memory.shape import NOMINAL_RANGE, Shape
 
 _FARTHEST = 20.0  # what has no measurable disparity is put this far away
-_SAME_COLOUR = 16  # grey levels
+_SAME_COLOUR, _OTHER_COLOUR = 16, 24  # grey levels
+_MOST_HIDDEN = 0.2
 _UNRECTIFIED_ROWS = 0.04  # of the height: how far an uncalibrated pair's rows may differ
 
 
@@ -24,6 +25,19 @@ class Target:
     offset: tuple[float, float] | None  # left minus right; None if the right view lacks it
     shape: Shape
     mask: Image | None = None  # over the whole left view
+
+    def shows_in_both(self, view: StereoView) -> bool:
+        """False if something nearer hides much of it from the right eye."""
+        if self.offset is None or self.mask is None or view.right is None:
+            return self.offset is not None
+        x, y, width, height = self.box
+        centre = np.add((x, y), (np.array([width, height]) - 1) / 2)
+        left, right, inside = (
+            cv2.blur(cv2.getRectSubPix(image, (width, height), tuple(centre - shift)), (7, 7))
+            for image, shift in ((view.left, 0), (view.right, self.offset), (self.mask, 0))
+        )
+        unlike = cv2.absdiff(left, right).max(axis=2)[inside > inside.max() / 2] > _OTHER_COLOUR
+        return bool(unlike.mean() < _MOST_HIDDEN)
 
 
 def segmented_target(view: StereoView, region: Region) -> Target | None:

@@ -55,6 +55,16 @@ def test_each_thing_on_a_table_is_one_region(table):
     assert np.allclose(found, [thing.position for thing in things], atol=0.04)
 
 
+def test_a_thing_that_is_hidden_from_the_right_eye_is_seen_by_the_left_alone(table):
+    view = view_at(table[0], 0.0)
+    for region in attend(view, [], "default")[0].regions:
+        target, right = segmented_target(view, region), view.right.copy()
+        x, y, width, height = target.box
+        right[y : y + height, x + width // 2 - int(target.offset[0]) :] = (200, 40, 200)
+        assert target.shows_in_both(view)
+        assert not target.shows_in_both(replace(view, right=right))
+
+
 @pytest.mark.parametrize("preset", ["default", "paper"])
 def test_inhibition_stays_on_its_object_when_the_head_turns(table, preset):
     rig, things = table

@@ -123,8 +123,7 @@ def test_running_cameras_are_calibrated_and_keep_it_under_their_guids(ros, pairs
                 rig.expose(*pair, time.time_ns())
 
     threading.Thread(target=wave_the_board, daemon=True).start()
-    program = "import sys; from eddie_vision.cli.main import main; sys.exit(main())"
-    command = [sys.executable, "-c", program, "calibrate", *BOARD, "--views", "8"]
+    command = [sys.executable, "-m", "eddie_vision.cli.main", "calibrate", *BOARD, "--views", "8"]
     command += ["--namespace", ros.namespace]
     run = subprocess.run(command, env=environ | ros.environment, capture_output=True, text=True)
     again = subprocess.run(command, env=environ | ros.environment, capture_output=True, text=True)

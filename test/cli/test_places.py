@@ -84,8 +84,7 @@ def test_a_mistake_gets_one_line(eddie, command, cause):
 
 
 def replay(arguments):
-    start = "import sys; from eddie_vision.cli.main import main; sys.exit(main())"
-    command = [sys.executable, "-c", start, "replay", *arguments.split()]
+    command = [sys.executable, "-m", "eddie_vision.cli.main", "replay", *arguments.split()]
     return subprocess.run(command, capture_output=True, text=True, timeout=200)
 
 

@@ -62,10 +62,9 @@ def test_the_network_agrees_with_the_pytorch_reference(snapshot, monkeypatch, tm
 
 def test_processes_that_start_at_once_build_from_a_folder_and_then_need_none(snapshot, tmp_path):
     offline = {"EDDIE_CACHE": str(tmp_path), "HF_HOME": str(tmp_path), "HF_HUB_OFFLINE": "1"}
-    script = "import sys; from eddie_vision.cli.main import main; sys.exit(main())"
 
     def fetch(*options):
-        command = [sys.executable, "-c", script, "fetch", *options]
+        command = [sys.executable, "-m", "eddie_vision.cli.main", "fetch", *options]
         environment = os.environ | offline | {"EDDIE_WEIGHTS": "", "HF_HUB_CACHE": str(tmp_path)}
         return subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True)
 
