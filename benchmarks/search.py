@@ -1,6 +1,6 @@
 """Teaches and searches seeded scenes: `python -m benchmarks.search [--preset paper]`.
 
-Scenes from seed 100 on are for development; the reported figures come from 0 to 19.
+Scenes from seed 100 on are for development; the reported figures come from 0 to 39.
 """
 
 import argparse

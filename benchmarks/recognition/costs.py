@@ -22,9 +22,11 @@ def main() -> None:
     recognizer.study(shown)
     views = [view for _, _, view in shown]
     sights, index = [*map(look, views)], recognizer.index()
-    asked = [Candidates(index, index.members, e.description, True) for e in recognizer.examples]
+    originals = [rows[: len(rows) // 2] for rows in index.members]
     print(f"the network and the foreground: {milliseconds(look, views):.1f} ms")
     for module in cues.MODULES:
+        members = index.members if module in cues.UPRIGHT else originals
+        asked = [Candidates(index, members, e.description, True) for e in recognizer.examples]
         scoring = milliseconds(module.score, asked) if module in cues.SCORERS else 0
         print(f"{module.__name__}: {milliseconds(module.describe, sights) + scoring:.1f} ms")
 

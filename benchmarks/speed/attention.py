@@ -37,7 +37,7 @@ def cases() -> Iterator[Case]:
     for size in ((256, 192), (1024, 768)):
         view, shown = cv2.resize(left, size), f"{size[0]} x {size[1]}, Python"
         ours, direct = partial(saliency, view, "icl"), partial(direct_icl, view)
-        yield Case(f"ICL saliency, {shown}", ours, "the formulas in NumPy", direct, "3x")
+        yield Case(f"ICL saliency, {shown}", ours, "the formulas in NumPy", direct, "3x", 41)
         yield Case(f"Default saliency, {shown}", partial(saliency, view))
     for side in (40, 160):
         match = partial(match_region, left, right, (350, 200, side, side), disparities=(0, 128))

@@ -41,6 +41,7 @@ def cases() -> Iterator[Case]:
             partial(plain_features, image, {s: w.astype(np.float32) for s, w in words.items()})
         ),
         "10x",
+        41,
         note=lambda: "both work at 320 x 240 and share descriptors among the bags",
     )
     for size, cell in [((320, 240), 8), ((640, 480), 4), ((1280, 960), 8)]:

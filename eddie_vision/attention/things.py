@@ -55,7 +55,8 @@ def find_things(view: StereoView) -> tuple[list[Thing], NearDepth, Array]:
         depth = near_depth(view)
         return depth, solids_of(view, depth)
 
-    (depth, solids), salience = side_by_side(by_stereo, lambda: saliency(view.left))
+    near, salience = side_by_side(by_stereo, lambda: saliency(view.left))
+    depth, solids = near
     parts = [(part, points_of(view, part)) for part in cut(view, solids, salience)]
     things = [
         Thing(_filled(part, depth), part, points)

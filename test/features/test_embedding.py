@@ -111,7 +111,7 @@ def test_the_foreground_leaves_out_the_hand_from_either_side(data):
 def test_the_foreground_is_the_central_object():
     image = np.dstack([skimage.data.brick()[:196, :196]] * 3)
     image[42:154, 56:140] = cv2.resize(CAT, (84, 112))
-    inside = np.zeros((14, 14), bool)
-    inside[3:11, 4:10] = True
+    card, face = np.zeros((14, 14), bool), np.s_[3:10, 5:9]
+    card[3:11, 4:10] = True
     found = foreground(embedder().embed(image, (14, 14)), None)
-    assert found[inside].mean() > 0.7 > 0.15 > found[~inside].mean()
+    assert found[face].mean() > 0.8 > 0.02 > found[~card].mean()

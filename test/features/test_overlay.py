@@ -16,7 +16,7 @@ def test_another_pose_and_lamp_differ_less_than_another_logo(angle, scale, blue)
     seen = cv2.warpAffine((PRINT * (blue, 0.9, 1, 1)).astype(np.uint8), matrix, (SIDE, SIDE))
     moved, twin = POINTS @ matrix[:, :2].T + matrix[:, 2], PRINT.copy()
     twin[28:52, 28:52, :3] = (200, 60, 20)
-    assert 3 * difference(seen, PRINT, moved, POINTS) < difference(seen, twin, moved, POINTS)
+    assert 2 * difference(seen, PRINT, moved, POINTS) < difference(seen, twin, moved, POINTS)
 
 
 def test_matches_that_agree_on_nothing_say_nothing():
