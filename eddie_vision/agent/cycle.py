@@ -46,9 +46,10 @@ class Cycle:
         self._seen: list[Shape] = []  # in this search
         self._field: tuple[float, float] | None = None
 
-    def survey(self) -> list[Sighting]:
+    def survey(self) -> None:
         """The whole search. No find ends it, so the head moves on while each is recognized."""
-        return list(self.search(lambda _: True, linger=False))
+        for _ in self.search(lambda _: True, linger=False):
+            pass
 
     def search(
         self, promising: Callable[[Region], bool], linger: bool = True
@@ -112,8 +113,9 @@ class Cycle:
         return reached
 
     def field(self) -> tuple[float, float]:
-        """Of view, as at the last glance."""
-        return self._field or self.glance().field
+        """Of view. Unlike a glance this leaves the map alone, as the room may have changed."""
+        self._field = self._field or self._body.attend(True).field
+        return self._field
 
     def _remember(self, stranger: Observation) -> str:
         """Learns a stranger under a private name, so that it is known when it is met again."""

@@ -145,6 +145,16 @@ def test_rooms_are_taught_told_apart_and_corrected(story):
     assert story.say("where are we") == "We are in the kitchen."
 
 
+def test_waking_in_another_room_does_not_count_the_last_rooms_things_as_gone(story, tmp_path):
+    story.world.show_room("kitchen")
+    story.say("this is the kitchen")
+    story.show("cereal", "this is the cereal")
+    again = Story(story.world, tmp_path / "memory.sqlite")
+    story.world.show_room("workshop")
+    again.say("where are we")
+    assert [(e.label, e.gone) for e in again.agent.body.map.entries()] == [("cereal", False)]
+
+
 def test_one_fixed_camera_learns_and_gives_bearings_without_range(world, tmp_path):
     story = Story(world, tmp_path / "m", limits=Limits(), stereo=False, metric=False)
     world.show_room("kitchen")
