@@ -7,6 +7,7 @@ from typing import Any
 from benchmarks.speed.recognition import photos
 from eddie_vision.objects import cues, presets
 from eddie_vision.objects.candidates import Candidates
+from eddie_vision.objects.index import ObjectIndex
 from eddie_vision.objects.sight import look
 
 
@@ -21,11 +22,10 @@ def main() -> None:
     shown, recognizer = photos(7, 8), presets.empty()
     recognizer.study(shown)
     views = [view for _, _, view in shown]
-    sights, index = [*map(look, views)], recognizer.index()
-    originals = [rows[: len(rows) // 2] for rows in index.members]
+    sights, index = [*map(look, views)], ObjectIndex(recognizer.examples)
     print(f"the network and the foreground: {milliseconds(look, views):.1f} ms")
     for module in cues.MODULES:
-        members = index.members if module in cues.UPRIGHT else originals
+        members = index.members if module in cues.UPRIGHT else index.originals
         asked = [Candidates(index, members, e.description, True) for e in recognizer.examples]
         scoring = milliseconds(module.score, asked) if module in cues.SCORERS else 0
         print(f"{module.__name__}: {milliseconds(module.describe, sights) + scoring:.1f} ms")

@@ -63,10 +63,8 @@ def extract(image: Image, vocabularies: Vocabularies) -> dict[str, Array]:
     channels = opponent_channels(image)
 
     def others() -> dict[str, Array]:
-        hsv, bags = (
-            cv2.cvtColor(image, cv2.COLOR_BGR2HSV_FULL),
-            word_bags(on_a_grid(channels), vocabularies),
-        )
+        hsv = cv2.cvtColor(image, cv2.COLOR_BGR2HSV_FULL)
+        bags = word_bags(on_a_grid(channels), vocabularies)
         return bags | mpeg7_features(image, hsv) | zone_features(image, hsv)
 
     features, more = side_by_side(lambda: word_bags(at_corners(channels), vocabularies), others)

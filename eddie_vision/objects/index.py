@@ -46,6 +46,7 @@ class ObjectIndex(Index):
     def __init__(self, examples: Sequence[Example]) -> None:
         copies = (Example(e.label, e.lesson, {}, turned_copy(e.description)) for e in examples)
         super().__init__([*examples, *copies])
+        self.originals = [rows[rows < len(examples)] for rows in self.members]
         self._prototypes = {
             name: Prototypes(self.stacked(name), self, stored("usual").get(name, 0))
             for name in WHOLE
@@ -68,5 +69,5 @@ class ObjectIndex(Index):
     def _local_scores(self, view: Description, classes: Array, coloured: bool) -> list[Array]:
         members = [self.members[number] for number in classes]
         every = Candidates(self, members, view, coloured)
-        originals = Candidates(self, [rows[: len(rows) // 2] for rows in members], view, coloured)
+        originals = Candidates(self, [self.originals[number] for number in classes], view, coloured)
         return [s for m in SCORERS for s in m.score(every if m in UPRIGHT else originals)]
